@@ -79,7 +79,7 @@ impl Language {
     pub fn finding(self, finding: &Finding) -> String {
         let field = finding.field.map(|field| ("field".to_owned(), self.field(field)));
         let values = finding.values.iter().map(|(name, value)| {
-            let amount = value.parse().ok().filter(|_| AMOUNTS.contains(&name.as_str()));
+            let amount = value.parse::<Decimal>().ok().filter(|_| AMOUNTS.contains(&name.as_str()));
             (name.clone(), amount.map_or_else(|| value.clone(), grouped))
         });
         let values = values.chain(field);
@@ -113,13 +113,6 @@ impl Language {
 }
 
 /// With commas between the thousands, as all three languages write numbers.
-pub fn grouped(number: Decimal) -> String {
-    let mut text = number.to_string();
-    let first = usize::from(text.starts_with('-'));
-    let mut end = text.find('.').unwrap_or(text.len());
-    while end > first + 3 {
-        end -= 3;
-        text.insert(end, ',');
-    }
-    text
+pub fn grouped(number: impl ToString) -> String {
+    uketori_page::text::grouped(number, (",", "."))
 }

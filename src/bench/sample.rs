@@ -5,6 +5,8 @@ use std::fmt::Write;
 use jiff::civil::{Date, date};
 use uketori_page::{Line, Page, Rect};
 
+use crate::language::grouped;
+
 const FONT_SIZE: f32 = 11.;
 const PAGE_SIZE: (f32, f32) = (595., 842.);
 /// Starts the JPEG comment that carries a scan's text.
@@ -65,7 +67,7 @@ impl Sample {
 
     pub fn page(&self) -> Page {
         let day = |date: Date| format!("{}年{}月{}日", date.year(), date.month(), date.day());
-        let (net, tax, total) = (yen(self.net), yen(self.net / 10), yen(self.total()));
+        let (net, tax, total) = (grouped(self.net), grouped(self.net / 10), grouped(self.total()));
         let rows: [(f32, &[(f32, &str)]); 15] = [
             (50., &[(270., &self.title)]),
             (90., &[(380., "請求書番号"), (460., &self.number)]),
@@ -163,12 +165,4 @@ fn drawing(page: &Page) -> String {
         format!("BT /F {FONT_SIZE} Tf {x} {y} Td <{text}> Tj ET\n")
     };
     page.lines.iter().map(show).collect()
-}
-
-fn yen(amount: i64) -> String {
-    match amount {
-        ..0 => format!("-{}", yen(-amount)),
-        0..1000 => amount.to_string(),
-        _ => format!("{},{:03}", yen(amount / 1000), amount % 1000),
-    }
 }

@@ -182,7 +182,7 @@ impl Layout<'_> {
     fn number(&self, number: Option<Decimal>, decimals: u32) -> Option<String> {
         let mut number = number?.normalize();
         number.rescale(number.scale().max(decimals));
-        Some(spell(number, self.language.separators()))
+        Some(uketori_page::text::grouped(number, self.language.separators()))
     }
 
     fn money(&self, amount: Option<Decimal>) -> Option<String> {
@@ -196,18 +196,4 @@ impl Layout<'_> {
 
 fn day(date: Option<Date>) -> Option<String> {
     date.map(|date| date.to_string())
-}
-
-/// A number as it is printed, given the marks between thousands and before the fraction.
-fn spell(number: Decimal, (thousands, point): (&str, &str)) -> String {
-    let digits = number.abs().to_string();
-    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let mut text = String::from(if number < Decimal::ZERO { "-" } else { "" });
-    for (index, digit) in whole.chars().enumerate() {
-        if index > 0 && (whole.len() - index).is_multiple_of(3) {
-            text.push_str(thousands);
-        }
-        text.push(digit);
-    }
-    if fraction.is_empty() { text } else { format!("{text}{point}{fraction}") }
 }

@@ -21,6 +21,21 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
+/// A plain decimal as it is printed, given the marks between thousands and before the fraction.
+pub fn grouped(number: impl ToString, (thousands, point): (&str, &str)) -> String {
+    let mut text = number.to_string();
+    let (first, mut end) =
+        (usize::from(text.starts_with('-')), text.find('.').unwrap_or(text.len()));
+    if end < text.len() {
+        text.replace_range(end..=end, point);
+    }
+    while end > first + 3 {
+        end -= 3;
+        text.insert_str(end, thousands);
+    }
+    text
+}
+
 /// Whether normalising leaves a character alone. It may say no for one that it would.
 pub fn is_plain(c: char) -> bool {
     matches!(c, ' '..='~' | '¥' | '£' | '€' | '₩' | 'À'..='ÿ' | '、' | '。' | '々' | '※'

@@ -86,19 +86,11 @@ fn digits(value: Decimal, pattern: &[Token]) -> String {
     let whole = format!("{:0>1$}", whole.trim_start_matches('0'), zeros(whole_pattern));
     let fraction = format!("{fraction:0<0$}", zeros(fraction_pattern));
     let whole = if whole_pattern.contains(&Token::Code(',')) {
-        grouped(&whole)
+        uketori_page::text::grouped(&whole, (",", "."))
     } else {
         filled(whole, whole_pattern)
     };
     if fraction.is_empty() { whole } else { format!("{whole:0>1}.{fraction}") }
-}
-
-fn grouped(digits: &str) -> String {
-    let mut text = digits.to_owned();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
-    }
-    text
 }
 
 /// Puts the digits into a pattern such as `000-0000`, from the right.
