@@ -7,7 +7,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 30s
     environment:
-      UKETORI_DATABASE_URL: postgres://uketori:${POSTGRES_PASSWORD:?}@postgres/uketori
+      UKETORI_DATABASE_URL: postgres://uketori:${POSTGRES_PASSWORD:?}@postgres/uketori?sslmode=disable
       UKETORI_ADMIN_TOKEN: ${UKETORI_ADMIN_TOKEN:?}
       UKETORI_PUBLIC_URL: ${UKETORI_PUBLIC_URL:-http://127.0.0.1:8080}
       TZ: ${TZ:-Asia/Tokyo}

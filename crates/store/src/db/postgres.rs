@@ -1,6 +1,7 @@
 //! PostgreSQL connections, each served by a task that reconnects when it must.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use bytes::BytesMut;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::{Mutex, Notify};
-use tokio_postgres::config::SslMode;
+use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 use tokio_postgres::{AsyncMessage, Client, Config, NoTls, Statement};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -29,6 +30,8 @@ const READ_SESSION: &str = "SET plan_cache_mode = force_custom_plan; SET jit = o
 /// PostgreSQL slows down past 64 savepoints in one transaction.
 const WRITES_PER_COMMIT: usize = 60;
 const CACHED_STATEMENTS: usize = 512;
+const TLS_ADVICE: &str = "Give PostgreSQL a certificate that this machine trusts or, on a network \
+    that nobody else can read, add ?sslmode=disable to the address";
 
 pub struct Connection {
     client: Client,
@@ -48,8 +51,22 @@ impl Target {
         let mut config: Config = url.parse()?;
         config.application_name("uketori").connect_timeout(Duration::from_secs(5));
         config.tcp_user_timeout(Duration::from_secs(20)).keepalives_idle(Duration::from_secs(10));
+        if config.get_ssl_mode() == SslMode::Prefer && !is_on_this_machine(&config) {
+            config.ssl_mode(SslMode::Require);
+        }
         Ok(Self { config, access, queued })
     }
+}
+
+fn is_on_this_machine(config: &Config) -> bool {
+    let is_local = |host: &Host| match host {
+        Host::Tcp(name) => {
+            name == "localhost" || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        }
+        Host::Unix(_) => true,
+    };
+    config.get_hosts().iter().all(is_local)
+        && config.get_hostaddrs().iter().all(IpAddr::is_loopback)
 }
 
 pub async fn connect_once(url: &str, access: Access) -> Result<Tx> {
@@ -85,13 +102,16 @@ async fn serve(mut tx: Tx, target: Target, backlog: Backlog) {
     }
 }
 
-/// `sslmode=require` verifies the server against the system's roots. Other modes use no TLS:
-/// unverified, it would only look safe.
+/// TLS always verifies the server against the system's roots: unverified, it would only look safe.
 async fn connect(Target { config, access, queued }: &Target) -> Result<Tx> {
     let client = if config.get_ssl_mode() == SslMode::Require {
         let tls = rustls::ClientConfig::with_platform_verifier()
             .map_err(|error| Error::Unavailable(error.to_string()))?;
-        let (client, socket) = config.connect(MakeRustlsConnect::new(tls)).await?;
+        let connected = config.connect(MakeRustlsConnect::new(tls)).await;
+        let (client, socket) = connected.map_err(|error| match explain(&error) {
+            why if why.contains("TLS") => Error::Unavailable(format!("{why}. {TLS_ADVICE}")),
+            _ => error.into(),
+        })?;
         tokio::spawn(drive(socket, queued.clone()));
         client
     } else {
@@ -212,6 +232,29 @@ impl From<tokio_postgres::Error> for Error {
             Some("08" | "25" | "40" | "53" | "57" | "58") => Self::Unavailable(explain(&error)),
             None if disconnected => Self::Unavailable(explain(&error)),
             _ => Self::Query(explain(&error)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_machine_is_reached_by_tls_unless_that_is_turned_off() {
+        for (address, has_tls) in [
+            ("db.example.com/uketori", true),
+            ("db.example.com/uketori?sslmode=disable", false),
+            ("localhost,db.example.com/uketori", true),
+            ("localhost/uketori?hostaddr=192.0.2.1", true),
+            ("localhost/uketori", false),
+            ("[::1]:5432/uketori", false),
+            ("%2Frun%2Fpostgresql/uketori", false),
+            ("127.0.0.1/uketori?sslmode=require", true),
+        ] {
+            let url = format!("postgres://user@{address}");
+            let target = Target::new(&url, Access::Read, Arc::default()).unwrap();
+            assert_eq!(target.config.get_ssl_mode() == SslMode::Require, has_tls, "{address}");
         }
     }
 }
