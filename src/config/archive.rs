@@ -30,8 +30,6 @@ pub struct ArchiveConfig {
 #[derive(Debug, Clone, Copy)]
 pub struct Retention {
     pub years: i8,
-    /// The fiscal year's last month.
-    pub fiscal_year_end: Option<i8>,
 }
 
 impl ArchiveConfig {
@@ -49,10 +47,7 @@ impl ArchiveConfig {
             timestamp_url: keys.optional("timestamp_url")?,
             timestamp_roots: roots.map(read_roots).transpose()?,
             timestamp_interval: keys.seconds("timestamp_interval")?.unwrap_or(DAY / 24),
-            retention: Retention {
-                years: within(keys, "retention_years", 7..=100)?.unwrap_or(10),
-                fiscal_year_end: within(keys, "fiscal_year_end", 1..=12)?,
-            },
+            retention: Retention { years: within(keys, "retention_years", 7..=100)?.unwrap_or(10) },
             scan_cycle_months: within(keys, "scan_cycle_months", 0..=2)?.unwrap_or(0),
         };
         ensure!(

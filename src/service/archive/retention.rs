@@ -14,6 +14,8 @@ use crate::config::Retention;
 use crate::error::{Error, Result};
 use crate::service::{Actor, Right, today};
 
+/// Companies differ in their fiscal years, and change them.
+const MOST_MONTHS_TO_YEAR_END: i32 = 11;
 /// A tax return is due two months after the year's end, or three with the usual extension. That
 /// also covers a sole trader's 15 March.
 const MONTHS_TO_FILE: i32 = 3;
@@ -21,11 +23,9 @@ const MONTHS_TO_FILE: i32 = 3;
 const BATCH: usize = 50;
 
 impl Retention {
-    /// The last day on which something of this date must be kept. Without a known fiscal year, it
-    /// is the latest that any fiscal year would give.
+    /// The last day on which something of this date must be kept, whenever the fiscal year ends.
     fn last_day(self, day: Date) -> Date {
-        let to_year_end = self.fiscal_year_end.map_or(11, |end| (end - day.month()).rem_euclid(12));
-        let months = i32::from(to_year_end) + MONTHS_TO_FILE + 12 * i32::from(self.years);
+        let months = MOST_MONTHS_TO_YEAR_END + MONTHS_TO_FILE + 12 * i32::from(self.years);
         day.saturating_add(months.months()).last_of_month()
     }
 
@@ -124,26 +124,18 @@ async fn record_purge(
 mod tests {
     use super::*;
 
-    const MARCH: Retention = Retention { years: 10, fiscal_year_end: Some(3) };
+    const TEN: Retention = Retention { years: 10 };
 
     #[test]
-    fn counts_from_the_tax_returns_deadline() {
-        assert_eq!(MARCH.last_day(date(2026, 3, 31)), date(2036, 6, 30));
-        assert_eq!(MARCH.last_day(date(2026, 4, 1)), date(2037, 6, 30));
-        let seven = Retention { years: 7, fiscal_year_end: Some(12) };
-        assert_eq!(seven.last_day(date(2026, 1, 31)), date(2034, 3, 31));
+    fn counts_from_the_latest_deadline_that_a_tax_return_could_have() {
+        // The first day of a year that ends in March, whose return is due by the end of June.
+        assert_eq!(TEN.last_day(date(2026, 4, 1)), date(2037, 6, 30));
+        assert_eq!(Retention { years: 7 }.last_day(date(2026, 1, 31)), date(2034, 3, 31));
     }
 
     #[test]
-    fn an_unknown_fiscal_year_is_the_least_favourable() {
-        let day = date(2026, 8, 15);
-        let until = |fiscal_year_end| Retention { fiscal_year_end, ..MARCH }.last_day(day);
-        assert_eq!(Some(until(None)), (1..=12).map(|month| until(Some(month))).max());
-    }
-
-    #[test]
-    fn a_year_expires_on_the_day_after_its_last() {
-        assert_eq!(MARCH.first_kept(date(2036, 6, 30)), date(2025, 4, 1));
-        assert_eq!(MARCH.first_kept(date(2036, 7, 1)), date(2026, 4, 1));
+    fn a_month_expires_on_the_day_after_its_last() {
+        assert_eq!(TEN.first_kept(date(2037, 6, 30)), date(2026, 4, 1));
+        assert_eq!(TEN.first_kept(date(2037, 7, 1)), date(2026, 5, 1));
     }
 }
