@@ -194,3 +194,28 @@ async fn scheduled_backups_keep_the_newest_unless_an_original_is_damaged() {
     eventually("backups pile up", async || (tree(folder.path()).len() >= 8).then_some(())).await;
     assert!(server.get("/invoices").await.text().contains("The scheduled backup failed"));
 }
+
+#[tokio::test]
+async fn what_was_paid_and_booked_is_not_paid_or_booked_again_after_a_restore() {
+    let (server, mut restored) = (with_payments_of(2026).await, Server::prepare(ON_SQLITE).await);
+    succeed(&server, &["backup", &beside(&server, "backup")]).await;
+    succeed(&restored, &["restore", &beside(&server, "backup")]).await;
+    restored.run().await;
+    let paths = [
+        "payment-runs/1",
+        "payment-runs/preview?paying_account_id=1",
+        "journal-exports/1/file",
+        "journal-exports/preview?kind=purchase&month=2026-10",
+        "journal-exports/preview?kind=payment&month=2026-10",
+        "books/month-end?month=2026-09",
+    ];
+    for path in paths.map(|path| format!("/api/v1/{path}")) {
+        let (before, after) = (server.get(&path).await, restored.get(&path).await);
+        assert_eq!((after.status, after.text()), (200, before.text()), "{path}");
+    }
+    // The triggers that keep the ledger and the journal's backlog run again.
+    assert_eq!(restored.pay_all().await["total"], Sample::new(1, 3).total().to_string());
+    assert_eq!(restored.preview().await["transfers"], json!([]));
+    let order = json!({"kind": "payment", "month": "2999-12"});
+    assert_eq!(restored.post("/api/v1/journal-exports", order).await.ok()["entries"], 1);
+}

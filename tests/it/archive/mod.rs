@@ -50,6 +50,28 @@ async fn with_invoices(count: u32) -> Server {
     server
 }
 
+/// An office that has paid and booked invoices 1 and 2, and only approved invoice 3.
+async fn with_payments_of(year: i16) -> Server {
+    let server = crate::payments::office().await;
+    let settings = json!({"expense": {"account": "外注費"}});
+    Reply::to(server.request(Method::PUT, "/api/v1/books/settings").json(&settings)).await.ok();
+    let day = |month| jiff::civil::date(year, month, 28);
+    let paper = |serial| Sample { issued: day(9), due: day(10), ..Sample::new(1, serial) };
+    for serial in [1, 2] {
+        server.approved(&paper(serial)).await;
+    }
+    server.pay_all().await;
+    let dated = ["payments", "allocations"]
+        .map(|table| format!("UPDATE {table} SET paid_on = '{}'", day(10)));
+    server.sql(dated.join(";")).await;
+    for kind in ["purchase", "payment"] {
+        let order = json!({"kind": kind, "month": format!("{year}-10")});
+        assert_ne!(server.post("/api/v1/journal-exports", order).await.ok()["entries"], 0);
+    }
+    server.approved(&paper(3)).await;
+    server
+}
+
 async fn correct(client: &Client, invoice: i64, fields: Value) {
     let path = format!("/api/v1/invoices/{invoice}");
     let seen = client.get(&path).await.headers["etag"].clone();

@@ -11,6 +11,10 @@ fn old(serial: u32) -> Vec<u8> {
     Sample { issued: date(2012, 9, 30), due: date(2012, 10, 31), ..Sample::new(1, serial) }.pdf()
 }
 
+fn aged() -> String {
+    format!("UPDATE documents SET received_at = {IN_2012}; UPDATE audit SET at = {IN_2012}")
+}
+
 fn zip(files: [Vec<u8>; 2]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (place, bytes) in files.iter().enumerate() {
@@ -33,9 +37,7 @@ async fn only_what_is_past_its_period_is_purged_and_verify_understands() {
     assert_eq!(found(&server, "部品").await, 5);
     assert_eq!(server.get(PURGE).await.ok()["documents"], 0, "all were received today");
 
-    let age =
-        format!("UPDATE documents SET received_at = {IN_2012}; UPDATE audit SET at = {IN_2012}");
-    forge(&server, &age).await;
+    forge(&server, &aged()).await;
     server.read("old, but only just received.pdf", old(6)).await;
     let original = original_path(&server, 1).await;
     assert_eq!(server.get(PURGE).await.ok()["documents"], 5);
@@ -59,4 +61,23 @@ async fn a_receipt_that_was_backdated_behind_the_trail_frees_nothing() {
     server.sql(format!("UPDATE documents SET received_at = {IN_2012}")).await;
     assert_eq!(server.post(PURGE, json!({"documents": 1})).await.ok()["documents"], 0);
     assert_eq!(server.get("/api/v1/documents/1/original").await.body, old(1));
+}
+
+#[tokio::test]
+async fn a_purge_leaves_the_books_as_they_were_exported() {
+    let server = with_payments_of(2012).await;
+    let journal = server.get("/api/v1/journal-exports/1/file").await.body;
+    forge(&server, &aged()).await;
+    assert_eq!(server.post(PURGE, json!({"documents": 3})).await.ok()["documents"], 3);
+
+    assert_eq!(server.get("/api/v1/journal-exports/1/file").await.body, journal);
+    for kind in ["purchase", "payment"] {
+        let order = json!({"kind": kind, "month": "2026-12"});
+        server.post("/api/v1/journal-exports", order).await.refused(409, "nothing_to_export");
+    }
+    for page in ["/payments", "/payments/runs", "/payments/runs/1", "/books?month=2012-09"] {
+        assert_eq!(server.get(page).await.status, 200, "{page}");
+    }
+    server.post("/api/v1/books/close", json!({"month": "2012-12"})).await.ok();
+    succeed(&server, &["verify"]).await;
 }
