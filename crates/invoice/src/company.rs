@@ -1,5 +1,7 @@
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use aho_corasick::{AhoCorasick, Match};
 use uketori_page::text::{fold, normalise};
 
 /// Legal forms that are written without a space, before or after the name.
@@ -85,9 +87,26 @@ const TRAILING_FORMS: &[&str] = &[
     "srl",
 ];
 
+/// The attached forms in a text, in the order of their list.
+fn attached_forms(text: &str) -> Vec<Match> {
+    static FINDER: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(ATTACHED_FORMS).expect("the list is short"));
+    if text.is_ascii() {
+        return Vec::new();
+    }
+    let mut found: Vec<_> = FINDER.find_overlapping_iter(text).collect();
+    found.sort_by_key(Match::pattern);
+    found
+}
+
 /// A company's name without its legal form, spacing or case, for telling whether two names are one supplier.
 pub fn company_key(name: &str) -> String {
-    let bare = ATTACHED_FORMS.iter().fold(normalise(name), |name, form| name.replace(form, " "));
+    let mut bare = normalise(name);
+    let mut forms = attached_forms(&bare);
+    forms.dedup_by_key(|form| form.pattern());
+    for form in forms {
+        bare = bare.replace(ATTACHED_FORMS[form.pattern()], " ");
+    }
     let mut words: Vec<String> =
         bare.split([' ', ',']).map(fold).filter(|word| !word.is_empty()).collect();
     while words.len() > 1
@@ -100,12 +119,8 @@ pub fn company_key(name: &str) -> String {
 
 /// Where a legal form such as `株式会社` or `GmbH` stands in normalised text. Of several words, it is the last.
 pub fn legal_form_in(text: &str) -> Option<Range<usize>> {
-    if !text.is_ascii()
-        && let Some(form) = ATTACHED_FORMS
-            .iter()
-            .find_map(|form| text.find(form).map(|start| start..start + form.len()))
-    {
-        return Some(form);
+    if let Some(form) = attached_forms(text).first() {
+        return Some(form.range());
     }
     let mut start = 0;
     let words = text.split([' ', '\t', ',']).map(|word| {

@@ -11,6 +11,7 @@ use crate::words::is_unspaced;
 pub const CELL_GAP: f32 = 1.3;
 /// One this wide may part two columns or only two words. It is written as a tab.
 pub const WIDE_GAP: f32 = 0.8;
+const USUAL_BYTES: usize = 64;
 
 #[derive(Debug, Clone)]
 pub struct Cell {
@@ -58,7 +59,9 @@ impl Cell {
             let between = cells.last().and_then(|cell| cell.joint(letters, glyph, after_space));
             if between.is_none() {
                 let rect = Rect { left: glyph.left, right: glyph.right, ..line.rect };
-                cells.push(Self { text: String::new(), glyphs: Vec::new(), rect, size, lift: 0.0 });
+                let room = line.text.len().min(USUAL_BYTES);
+                let (text, glyphs) = (String::with_capacity(room), Vec::with_capacity(room));
+                cells.push(Self { text, glyphs, rect, size, lift: 0.0 });
             }
             if let Some(cell) = cells.last_mut() {
                 cell.push_gap(between.unwrap_or_default());

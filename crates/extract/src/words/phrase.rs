@@ -63,7 +63,12 @@ struct Letters {
 
 impl Letters {
     fn new(text: &str, offset: usize) -> Self {
-        let mut letters = Self { keys: Vec::new(), places: Vec::new(), starts_word: Vec::new() };
+        let most = text.chars().count();
+        let mut letters = Self {
+            keys: Vec::with_capacity(most),
+            places: Vec::with_capacity(most),
+            starts_word: Vec::with_capacity(most + 1),
+        };
         let letter_spaced =
             text.len() >= 7 && text.split_whitespace().all(|word| word.chars().nth(1).is_none());
         let mut apart = true;
@@ -72,10 +77,9 @@ impl Letters {
                 apart |= !letter_spaced;
                 continue;
             };
-            let differs = |last: &char| {
-                is_unspaced(*last) != is_unspaced(key)
-                    || !last.is_alphanumeric()
-                    || !key.is_alphanumeric()
+            let differs = |last: &char| match (is_unspaced(*last), is_unspaced(key)) {
+                (false, false) => !last.is_alphanumeric() || !key.is_alphanumeric(),
+                (before, now) => before != now,
             };
             letters
                 .starts_word

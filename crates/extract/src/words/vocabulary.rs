@@ -1,5 +1,7 @@
 //! The words of `languages/*/words.txt`, sorted for lookup.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
@@ -9,9 +11,13 @@ use super::term::Terms;
 
 pub static LANGUAGES: Dir = include_dir!("$CARGO_MANIFEST_DIR/languages");
 
+#[derive(Default)]
 pub struct Vocabulary {
     /// Sorted by key.
     words: Vec<(Vec<char>, Terms)>,
+    /// The words that begin, and those that end, with each letter.
+    beginning: HashMap<char, Range<usize>>,
+    ending: HashMap<char, Vec<usize>>,
     months: Vec<(Vec<char>, i16)>,
 }
 
@@ -22,7 +28,7 @@ pub fn vocabulary() -> &'static Vocabulary {
 
 impl Vocabulary {
     fn load() -> Self {
-        let mut vocabulary = Self { words: Vec::new(), months: Vec::new() };
+        let mut vocabulary = Self::default();
         for language in LANGUAGES.dirs() {
             let file = language.get_file(language.path().join("words.txt"));
             vocabulary.add(
@@ -37,6 +43,12 @@ impl Vocabulary {
             }
             same
         });
+        for (index, (word, _)) in vocabulary.words.iter().enumerate() {
+            if let Some((&first, &last)) = word.first().zip(word.last()) {
+                vocabulary.beginning.entry(first).or_insert(index..index).end = index + 1;
+                vocabulary.ending.entry(last).or_default().push(index);
+            }
+        }
         vocabulary.months.sort_unstable();
         vocabulary
     }
@@ -69,7 +81,7 @@ impl Vocabulary {
     /// Each word that `text` starts with, shortest first: its length and meaning.
     pub fn prefixes_of(&self, text: &[char]) -> Vec<(usize, Terms)> {
         let mut found = Vec::new();
-        let mut range = &self.words[..];
+        let mut range = self.begun_as(text);
         for (depth, c) in text.iter().enumerate() {
             range = &range[range.partition_point(|(word, _)| word.get(depth) < Some(c))..];
             range = &range[..range.partition_point(|(word, _)| word.get(depth) == Some(c))];
@@ -92,14 +104,22 @@ impl Vocabulary {
     }
 
     fn first_from(&self, key: &[char]) -> Option<&(Vec<char>, Terms)> {
-        self.words.get(self.words.partition_point(|(word, _)| word.as_slice() < key))
+        let words = self.begun_as(key);
+        words.get(words.partition_point(|(word, _)| word.as_slice() < key))
+    }
+
+    /// The words with the same first letter as `key`.
+    fn begun_as(&self, key: &[char]) -> &[(Vec<char>, Terms)] {
+        let range = key.first().and_then(|first| self.beginning.get(first));
+        &self.words[range.cloned().unwrap_or_default()]
     }
 
     /// The meaning of the words that are one misread letter away from `key`, if they agree on it.
     pub fn meaning_of_misread(&self, key: &[char]) -> Option<Terms> {
-        let mut near = self
-            .words
-            .iter()
+        // One edit leaves one end of the word as it was.
+        let ended =
+            self.ending.get(key.last()?).into_iter().flatten().map(|&index| &self.words[index]);
+        let mut near = (self.begun_as(key).iter().chain(ended))
             .filter(|(word, _)| is_one_edit_apart(word, key))
             .map(|(_, terms)| *terms);
         near.next().filter(|&first| near.all(|terms| terms.only(first) && first.only(terms)))
@@ -126,7 +146,12 @@ fn is_one_edit_apart(a: &[char], b: &[char]) -> bool {
 
 /// Whether a character belongs to a script whose words need no spaces between them.
 pub fn is_unspaced(c: char) -> bool {
-    c >= '\u{3005}' && c.is_alphabetic()
+    is_common_unspaced(c) || (c >= '\u{3005}' && c.is_alphabetic())
+}
+
+/// These are known to be letters without a search of Unicode's tables.
+fn is_common_unspaced(c: char) -> bool {
+    matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '一'..='鿿' | '가'..='힣')
 }
 
 /// Text as the vocabulary compares it.
@@ -141,7 +166,7 @@ pub fn key_char(c: char) -> Option<char> {
         '#' | '%' | '〒' => c,
         _ if c.is_ascii() => return c.is_ascii_alphanumeric().then(|| c.to_ascii_lowercase()),
         '°' => 'o',
-        _ if !c.is_alphanumeric() => return None,
+        _ if !is_common_unspaced(c) && !c.is_alphanumeric() => return None,
         ..'\u{3005}' => without_accent(c.to_lowercase().next()?),
         _ => look_alike(modern_form(c)),
     })
