@@ -1,4 +1,5 @@
 ## Findings, obstacles and remarks
+finding-arrived_long_ago = This had been in its mailbox or folder for over a month. Check that it was not paid in another way.
 finding-paid_before = The imported payment of { $amount } on { $date } may have paid this invoice already.
 finding-registration_unlisted = The imported register lacks this registration number. Check the number, or import newer files.
 finding-registration_unknown = The tax agency does not list this registration number.

@@ -1,4 +1,5 @@
 ## Findings, obstacles and remarks
+finding-arrived_long_ago = メールボックスまたはフォルダーに届いてから1か月以上たっています。別の方法で支払済みでないか確認してください。
 finding-paid_before = 取り込んだ過去の支払（{ $date }、{ $amount }）で、支払済みの可能性があります。
 finding-registration_unlisted = この登録番号は、取り込んだ公表データにありません。番号を確認するか、新しいデータを取り込んでください。
 finding-registration_unknown = この登録番号は国税庁に登録されていません。

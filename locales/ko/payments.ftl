@@ -1,4 +1,5 @@
 ## Findings, obstacles and remarks
+finding-arrived_long_ago = 메일함이나 폴더에 도착한 지 한 달이 넘었습니다. 다른 방법으로 이미 지급하지 않았는지 확인하세요.
 finding-paid_before = 가져온 과거 지급({ $date }, { $amount })으로 이미 지급되었을 수 있습니다.
 finding-registration_unlisted = 가져온 공표 자료에 이 등록번호가 없습니다. 번호를 확인하거나 새 자료를 가져오세요.
 finding-registration_unknown = 일본 국세청에 등록되지 않은 번호입니다.

@@ -21,6 +21,7 @@ pub use ledger::{Ledger, Plan};
 use local::Local;
 use opener::{Openers, Paper};
 use remote::{Call, Remote};
+use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use uketori_document::SkipReason;
@@ -90,6 +91,18 @@ pub struct Notice {
 pub struct Client {
     made: Arc<OnceLock<Result<reqwest::Client, String>>>,
     connect_timeout: Duration,
+}
+
+impl File {
+    fn bytes(&self) -> Result<Vec<u8>, Stop> {
+        std::fs::read(&self.path).map_err(|error| match Errno::from_io_error(&error) {
+            Some(Errno::MFILE | Errno::NFILE) => Stop::machine(error),
+            _ => Stop::Failed(Failure::new(
+                "unreadable_file",
+                format!("This file can't be read: {error}."),
+            )),
+        })
+    }
 }
 
 impl Client {

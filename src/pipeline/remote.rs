@@ -124,8 +124,9 @@ impl remote::Call for Call<'_> {
     async fn load(&self) -> io::Result<Upload> {
         let engine = &self.remote.engine;
         if engine.takes_whole_files() {
-            let path = self.file.path.clone();
-            let bytes = self.remote.disk.run(move || std::fs::read(path)).await?.into();
+            let file = self.file.clone();
+            let bytes =
+                self.remote.disk.run(move || file.bytes()).await.map_err(io::Error::other)?.into();
             return Ok(Upload { bytes, media_type: self.paper.format.media_type(), size: None });
         }
         let jpeg = self.openers.jpeg_within(self.file, self.page, engine.picture_limits());

@@ -5,17 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use uketori_store::documents::{self, Failure, State};
+use uketori_document::{Format, Sheet};
+use uketori_store::documents::{self, Document, Failure, State};
 use uketori_store::queue::{Job, Lane};
 use uketori_store::{Tx, replies};
 
 use super::Seat;
 use crate::app::{App, write_patiently};
 use crate::error::{Error, Result};
-use crate::pipeline::opener::{Opened, Paper};
+use crate::pipeline::opener::{Data, Opened, Paper};
 use crate::pipeline::{File, Ledger, Read, STRIKES, Stop};
 use crate::service;
 use crate::service::bundles::Unpacked;
+use crate::service::invoices::Knowledge;
 
 enum Outcome {
     Read {
@@ -31,9 +33,9 @@ enum Outcome {
     Stopped(Stop),
 }
 
-pub async fn run(app: App, job: Job, lane: Lane, seat: Seat) {
+pub async fn run(app: App, job: Job, known: Arc<Knowledge>, lane: Lane, seat: Seat) {
     let job = Arc::new(job);
-    let attempt = AssertUnwindSafe(attempt(&app, &job, lane, seat)).catch_unwind().await;
+    let attempt = AssertUnwindSafe(attempt(&app, &job, &known, lane, seat)).catch_unwind().await;
     let outcome = attempt.unwrap_or_else(|_| Err(our_fault())).unwrap_or_else(Outcome::Stopped);
     if Box::pin(store(&app, &job, outcome)).await.is_err() {
         drop(Box::pin(store(&app, &job, Outcome::Stopped(our_fault()))).await);
@@ -58,7 +60,13 @@ impl From<uketori_store::Error> for Stop {
 }
 
 /// Thousands of these wait on an engine at once, so the steps before and after it are boxed.
-async fn attempt(app: &App, job: &Job, lane: Lane, seat: Seat) -> Result<Outcome, Stop> {
+async fn attempt(
+    app: &App,
+    job: &Job,
+    known: &Knowledge,
+    lane: Lane,
+    seat: Seat,
+) -> Result<Outcome, Stop> {
     let document = &job.document;
     let original = app.originals.local(&document.sha256).await?;
     let passwords = document.password.iter().cloned().collect();
@@ -78,13 +86,16 @@ async fn attempt(app: &App, job: &Job, lane: Lane, seat: Seat) -> Result<Outcome
     let ledger = ledger(app, job).await?;
     let pages = app.pipeline.recognise(&file, &paper, &ledger).await?;
     drop(seat);
-    let extract = |pages| service::invoices::extract(app, &paper, pages);
+    let extract = |pages| service::invoices::extract(app, known, &paper, pages);
     let read = Box::pin(app.pipeline.confer((&file, &paper, &ledger), pages, extract)).await?;
     Ok(Outcome::Read { paper, read })
 }
 
 /// Passwords are looked up only for a file that turns out to need one.
 async fn open(app: &App, job: &Job, file: &mut File) -> Result<Opened, Stop> {
+    if let Some(paper) = known_jpeg(&job.document) {
+        return Ok(Opened::Paper(paper));
+    }
     match app.pipeline.openers.open(file).await {
         Err(stop) if stop.is_locked() => {}
         outcome => return outcome,
@@ -95,6 +106,14 @@ async fn open(app: &App, job: &Job, file: &mut File) -> Result<Opened, Stop> {
     let opened = app.pipeline.openers.open(file).await?;
     file.passwords = opened.password().map(str::to_owned).into_iter().collect();
     Ok(opened)
+}
+
+/// A JPEG has its scan quality once it is known to be whole, which is all that opening would show.
+fn known_jpeg(document: &Document) -> Option<Paper> {
+    let format = Format::Jpeg;
+    let colour = document.colour.filter(|_| document.media_type == format.media_type())?;
+    let sheet = Sheet { dpi: document.dpi.map(|dpi| dpi as f32), colour, ..Sheet::default() };
+    Some(Paper { format, sheets: vec![sheet], password: None, data: Data::default() })
 }
 
 async fn ledger(app: &App, job: &Job) -> Result<Ledger> {
@@ -155,7 +174,9 @@ async fn settle(tx: &Tx, job: &Job, outcome: &Outcome) -> Result<()> {
             let password = paper.password.clone();
             let contents = service::documents::contents(paper.format, password, &read.pages)?;
             documents::mark_read(tx, id, contents).await?;
-            record_scan_quality(tx, id, paper).await?;
+            if job.document.colour.is_none() {
+                service::documents::record_scan_quality(tx, id, &paper.sheets).await?;
+            }
             service::passwords::learn(tx, &job.document, paper.password.as_deref()).await?;
             service::invoices::record(tx, &job.document, read).await?;
         }
@@ -167,13 +188,4 @@ async fn settle(tx: &Tx, job: &Job, outcome: &Outcome) -> Result<()> {
 async fn has_new_passwords(tx: &Tx, job: &Job, tried: &[String]) -> Result<bool> {
     let passwords = service::passwords::to_try(tx, &job.document).await?;
     Ok(passwords.iter().any(|password| !tried.contains(password)))
-}
-
-async fn record_scan_quality(tx: &Tx, id: i64, paper: &Paper) -> Result<()> {
-    let scans: Vec<_> = paper.sheets.iter().filter(|sheet| sheet.text.is_none()).collect();
-    if scans.is_empty() {
-        return Ok(());
-    }
-    let dpi = scans.iter().filter_map(|scan| Some(scan.dpi?.round() as i64)).min();
-    Ok(documents::set_scan_quality(tx, id, dpi, scans.iter().all(|scan| scan.colour)).await?)
 }

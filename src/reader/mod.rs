@@ -3,6 +3,7 @@
 mod job;
 mod node;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use node::follow;
@@ -12,7 +13,8 @@ use tokio::time::{MissedTickBehavior, interval, timeout};
 use uketori_store::queue::{self, Job, Lane};
 
 use crate::app::{App, write_patiently};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::service::invoices::Knowledge;
 
 /// How often the queue is asked for work that was delayed or handed back.
 const POLL: Duration = Duration::from_millis(250);
@@ -71,12 +73,14 @@ async fn work(app: &App, lane: Lane) {
         let room = appetite.saturating_sub(*taken.borrow_and_update());
         let room = room.min(unsettled_room).min(CLAIM_AT_ONCE);
         if room > 0 && !drained {
-            let Some(jobs) = app.stopping.run_until_cancelled(claim(app, lane, room)).await else {
+            let Some((jobs, known)) =
+                app.stopping.run_until_cancelled(claim(app, lane, room)).await
+            else {
                 break;
             };
             drained = jobs.len() < room;
             for job in jobs {
-                running.spawn(job::run(app.clone(), job, lane, Seat::take(&seats)));
+                running.spawn(job::run(app.clone(), job, known.clone(), lane, Seat::take(&seats)));
             }
             continue;
         }
@@ -102,14 +106,17 @@ async fn has_work(app: &App, lane: Lane) -> bool {
     app.db.read(async move |tx| queue::has_work(&tx, lane).await).await.unwrap_or(false)
 }
 
-async fn claim(app: &App, lane: Lane, room: usize) -> Vec<Job> {
+async fn claim(app: &App, lane: Lane, room: usize) -> (Vec<Job>, Arc<Knowledge>) {
     let (node, token) = (app.node.clone(), rand::random());
-    let claimed = app.db.write(async move |tx| queue::claim(&tx, &node, token, lane, room).await);
-    if let Ok(jobs) = claimed.await {
-        return jobs;
+    let claim = async move |tx| {
+        let jobs = queue::claim(&tx, &node, token, lane, room).await?;
+        Ok::<_, Error>((jobs, Arc::new(Knowledge::load(&tx).await?)))
+    };
+    if let Ok(claimed) = app.db.write(claim).await {
+        return claimed;
     }
     // The claim may have been committed although its answer was lost.
     let release = move |tx| async move { Ok(queue::release_claim(&tx, token).await?) };
     drop(write_patiently(&app.db, release).await);
-    Vec::new()
+    Default::default()
 }

@@ -244,3 +244,17 @@ pub async fn retry(app: &App, actor: &Actor, id: i64) -> Result<()> {
     app.arrivals(Lane::Open).notify_one();
     Ok(())
 }
+
+/// Notes the resolution and colour of the sheets that are scans.
+pub async fn record_scan_quality(
+    tx: &Tx,
+    id: i64,
+    sheets: &[uketori_document::Sheet],
+) -> Result<()> {
+    let scans: Vec<_> = sheets.iter().filter(|sheet| sheet.text.is_none()).collect();
+    if scans.is_empty() {
+        return Ok(());
+    }
+    let dpi = scans.iter().filter_map(|scan| Some(scan.dpi?.round() as i64)).min();
+    Ok(documents::set_scan_quality(tx, id, dpi, scans.iter().all(|scan| scan.colour)).await?)
+}

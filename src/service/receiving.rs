@@ -48,7 +48,7 @@ pub async fn take_in(app: &App, pieces: impl Stream<Item = Result<Bytes>>) -> Re
         if incoming.size() + piece.len() > app.config.max_file_bytes {
             return Err(too_large(app.config.max_file_bytes));
         }
-        incoming.write(&piece).await?;
+        incoming.write(piece).await?;
     }
     Ok(incoming.finish().await?)
 }
@@ -71,6 +71,7 @@ pub async fn receive(app: &App, mut arrival: Arrival, file: Received) -> Result<
         if format.is_some_and(|format| format.is_picture()) { Lane::Recognise } else { Lane::Open };
     let media_type = format.map_or("application/octet-stream", |format| format.media_type());
     let (sha256, size) = (file.sha256.clone(), file.size);
+    let scan = uketori_document::plain_jpeg(&file.head, &file.tail);
     arrival.file_name = tidy_name(&arrival.file_name);
     let archived = app.config.sources.go_live.is_some_and(|start| arrival.arrived_at < start);
     app.originals.keep(file).await?;
@@ -85,6 +86,7 @@ pub async fn receive(app: &App, mut arrival: Arrival, file: Received) -> Result<
             return Ok::<_, Error>(Receipt { id, file_name, state, duplicate: true });
         }
         let id = documents::insert(&tx, &arrival, &sha256, size, media_type, archived).await?;
+        super::documents::record_scan_quality(&tx, id, scan.as_slice()).await?;
         let Arrival { file_name, channel, source, sender, received_by, .. } = arrival;
         let name = sender.or(source).unwrap_or_default();
         queue::push(&tx, id, lane, &format!("{channel:?} {received_by:?} {name}")).await?;

@@ -61,6 +61,7 @@ async fn hundreds_of_calls_need_no_more_threads_than_one() {
     server.run().await;
     upload_scans(&server, 0..320).await;
     until_in_flight(&engine, 300).await;
+    server.read("text.pdf", Sample::new(1, 999).pdf()).await;
 
     let listing = server.command().arg("threads").output().await.unwrap().stdout;
     let listing = String::from_utf8(listing).unwrap();
@@ -72,7 +73,7 @@ async fn hundreds_of_calls_need_no_more_threads_than_one() {
     );
 
     engine.set(AT_ONCE);
-    assert_eq!(server.idle().await["read"], 320);
+    assert_eq!(server.idle().await["read"], 321);
     assert_eq!((engine.calls(), engine.most_in_flight()), (320, 300));
 }
 
@@ -128,6 +129,17 @@ async fn sigterm_finishes_the_calls_in_flight() {
     server.run().await;
     assert_each_has_its_invoice(&server, &uploads).await;
     assert_eq!(engine.calls(), 12);
+}
+
+#[tokio::test]
+async fn a_scan_whose_original_is_gone_fails_and_is_not_tried_for_ever() {
+    let engine = StandIn::start(AT_ONCE).unwrap();
+    let server = Server::with_engine(&engine, "1").await;
+    let document = server.read("scan.jpg", scan(&Sample::new(1, 1))).await;
+    let hash = document["sha256"].as_str().unwrap();
+    std::fs::remove_file(server.data().join("originals").join(&hash[..2]).join(hash)).unwrap();
+    server.post("/api/v1/documents/1/reread", serde_json::json!({"engine": "http"})).await.ok();
+    assert_eq!(server.settled(1).await["error"]["code"], "unreadable_file");
 }
 
 #[tokio::test]

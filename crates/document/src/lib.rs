@@ -1,7 +1,7 @@
 //! Turns a file's bytes into pages, pictures, XML and the files inside it.
 //!
-//! A hostile file can make a parser hang or exhaust memory, so everything but [`sniff`] and
-//! [`password_candidates`] belongs in a child process with limits on both.
+//! A hostile file can make a parser hang or exhaust memory, so everything but [`sniff`],
+//! [`plain_jpeg`] and [`password_candidates`] belongs in a child process with limits on both.
 
 mod bundle;
 mod error;
@@ -19,7 +19,7 @@ pub use error::Error;
 pub use format::{Format, sniff};
 use image::RgbImage;
 pub use pdf::cjk_font;
-pub use picture::{jpeg, shrink};
+pub use picture::{jpeg, plain_jpeg, shrink};
 use serde::{Deserialize, Serialize};
 use uketori_page::Page;
 

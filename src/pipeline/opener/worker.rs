@@ -57,14 +57,8 @@ fn answer(request: Received) -> io::Result<()> {
     }
 }
 
-fn bytes(file: &File) -> Result<Vec<u8>, Stop> {
-    std::fs::read(&file.path).map_err(|error| {
-        Stop::Failed(Failure::new("unreadable_file", format!("This file can't be read: {error}.")))
-    })
-}
-
 fn open(file: &File) -> Result<Opened, Stop> {
-    let paper = match document::open(bytes(file)?, &file.passwords)? {
+    let paper = match document::open(file.bytes()?, &file.passwords)? {
         document::Opened::Paper(paper) => paper,
         document::Opened::Bundle(bundle) => {
             return Ok(Opened::Bundle { extent: bundle.extent(), password: bundle.password });
@@ -76,7 +70,7 @@ fn open(file: &File) -> Result<Opened, Stop> {
 }
 
 fn unpack(file: &File, into: &Path) -> Result<Bundle, Stop> {
-    let document::Opened::Bundle(bundle) = document::open(bytes(file)?, &file.passwords)? else {
+    let document::Opened::Bundle(bundle) = document::open(file.bytes()?, &file.passwords)? else {
         return Err(document::Error::UnknownFormat.into());
     };
     let (format, mail, password) = (bundle.format, bundle.mail.clone(), bundle.password.clone());
@@ -91,7 +85,7 @@ fn unpack(file: &File, into: &Path) -> Result<Bundle, Stop> {
 }
 
 fn picture(file: &File, page: usize, purpose: Purpose) -> Result<image::RgbImage, Stop> {
-    Ok(document::picture(bytes(file)?, &file.passwords, page, purpose)?)
+    Ok(document::picture(file.bytes()?, &file.passwords, page, purpose)?)
 }
 
 fn pixels(file: &File, page: usize, into: &Path) -> Result<(u32, u32), Stop> {

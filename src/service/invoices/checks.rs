@@ -15,7 +15,8 @@ use crate::service::suppliers::{bank, matching};
 use crate::service::{self, approval, today};
 
 /// The findings that stand between an invoice and a second payment, or a stranger's account.
-const GUARDS: [&str; 14] = [
+const GUARDS: [&str; 15] = [
+    "arrived_long_ago",
     "paid_before",
     "possible_duplicate",
     "possible_reissue",
@@ -58,6 +59,9 @@ pub async fn assess(tx: &Tx, record: &mut Record) -> Result<Vec<Twin>> {
     if is_bill && flow::set_aside(&record.review).is_none() {
         findings.extend(addressee);
         findings.extend(repeats(record, &twins));
+        findings.extend(
+            record.review.from_backlog.then(|| Finding::blocking("arrived_long_ago", None)),
+        );
         findings.extend(paid_before(tx, record).await?);
         findings.extend(payee(tx, record).await?);
         findings.extend(service::registry::finding(tx, &record.invoice).await?);

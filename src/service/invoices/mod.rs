@@ -15,7 +15,7 @@ pub mod request;
 pub mod sheet;
 mod view;
 
-pub use reading::{extract, record};
+pub use reading::{Knowledge, extract, record};
 pub use sheet::cell;
 use uketori_store::Tx;
 use uketori_store::invoices::list::Viewer;

@@ -1,5 +1,6 @@
 //! How a file's pages become invoices, the first time and when it is read again.
 
+use jiff::SignedDuration;
 use serde_json::json;
 use uketori_extract::Context;
 use uketori_invoice::Reading;
@@ -17,14 +18,35 @@ use crate::pipeline::opener::Paper;
 use crate::pipeline::{Read, Stop};
 use crate::service::{companies, lessons};
 
-/// Finds the papers in a file's pages, with all that the server knows.
-pub async fn extract(app: &App, paper: &Paper, pages: Vec<Page>) -> Result<Read, Stop> {
-    let known = async |tx| Ok::<_, Error>((context(&tx).await?, store::lessons::any(&tx).await?));
-    let (context, any_lessons) = app.db.read(known).await?;
-    let mut read = app.pipeline.extract(paper, pages, &context).await?;
-    if any_lessons && paper.data.invoices.is_empty() {
+/// Past a month, there has been a payment day.
+const BACKLOG_AGE: SignedDuration = SignedDuration::from_hours(31 * 24);
+
+/// What the server knows before it reads a file.
+#[derive(Default)]
+pub struct Knowledge {
+    context: Context,
+    any_lessons: bool,
+}
+
+impl Knowledge {
+    pub async fn load(tx: &Tx) -> Result<Self> {
+        Ok(Self { context: context(tx).await?, any_lessons: store::lessons::any(tx).await? })
+    }
+}
+
+/// Finds the papers in a file's pages.
+pub async fn extract(
+    app: &App,
+    known: &Knowledge,
+    paper: &Paper,
+    pages: Vec<Page>,
+) -> Result<Read, Stop> {
+    let mut read = app.pipeline.extract(paper, pages, &known.context).await?;
+    if known.any_lessons && paper.data.invoices.is_empty() {
         for reading in &mut read.readings {
-            if let Some(mut taught) = lessons::apply(app, &read.pages, reading, &context).await? {
+            if let Some(mut taught) =
+                lessons::apply(app, &read.pages, reading, &known.context).await?
+            {
                 taught.doubts.extend(paper.data.doubts.clone());
                 *reading = taught;
             }
@@ -44,6 +66,9 @@ pub(super) fn draft(document: &Document, reading: Reading) -> Record {
     record.review.archived = document.archived;
     if document.channel == Channel::Upload {
         record.review.entrants.push(document.received_by);
+    } else if !document.archived {
+        let waited = SignedDuration::from_millis(document.received_at - document.arrived_at);
+        record.review.from_backlog = waited > BACKLOG_AGE;
     }
     record
 }

@@ -99,6 +99,21 @@ async fn every_file_is_taken_or_logged_once() {
 }
 
 #[tokio::test]
+async fn without_a_go_live_date_an_old_file_is_not_taken_for_unpaid() {
+    let folder = TempDir::new().unwrap();
+    write_dated(&folder.path().join("old.pdf"), &invoice(1), 1_700_000_000);
+    fs::write(folder.path().join("new.pdf"), invoice(2)).unwrap();
+    let mut server = watching(folder.path(), "").await;
+    server.run().await;
+    for (name, is_doubted) in [("old.pdf", true), ("new.pdf", false)] {
+        until_gone(&folder.path().join(name)).await;
+        let document = server.settled(named(&server, name).await["id"].as_i64().unwrap()).await;
+        let findings = document["invoices"][0]["findings"].to_string();
+        assert_eq!(findings.contains("over a month"), is_doubted, "{findings}");
+    }
+}
+
+#[tokio::test]
 async fn a_folder_that_is_away_or_blocked_shows_until_it_is_mended() {
     let mount = TempDir::new().unwrap();
     let share = mount.path().join("share");

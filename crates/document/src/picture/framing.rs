@@ -6,6 +6,7 @@ use memchr::memmem;
 use crate::{Error, Format};
 
 pub(super) const CENTIMETRES_PER_INCH: f32 = 2.54;
+pub(super) const JPEG_END: &[u8; 2] = &[0xFF, 0xD9];
 
 /// A file that has its end.
 #[derive(Default)]
@@ -25,16 +26,34 @@ pub(super) fn check(bytes: &[u8], format: Format) -> Result<Option<f32>, Error> 
 }
 
 fn jpeg(bytes: &[u8]) -> Option<Whole> {
+    let (header, scan) = jpeg_header(bytes)?;
+    // Only an end marker after the scan counts: a thumbnail has one of its own.
+    memmem::rfind(scan, JPEG_END).map(|_| Whole { dpi: header.dpi })
+}
+
+#[derive(Default)]
+pub(super) struct JpegHeader {
+    pub dpi: Option<f32>,
+    /// Width, height and channels, if it is coded in a usual way: 8 bits, and Huffman tables.
+    pub frame: Option<(u16, u16, u8)>,
+}
+
+/// The header, and all that follows it.
+pub(super) fn jpeg_header(bytes: &[u8]) -> Option<(JpegHeader, &[u8])> {
     const START_OF_SCAN: u8 = 0xDA;
-    let mut whole = Whole::default();
+    let mut header = JpegHeader::default();
     let mut rest = bytes.get(2..)?;
     loop {
         match *rest {
-            // Only an end marker after the scan counts: a thumbnail has one of its own.
-            [0xFF, START_OF_SCAN, ..] => return memmem::rfind(rest, &[0xFF, 0xD9]).map(|_| whole),
-            [0xFF, 0xC0..=0xFE, high, low, ..] => {
+            [0xFF, START_OF_SCAN, ..] => return Some((header, rest)),
+            [0xFF, marker @ 0xC0..=0xFE, high, low, ..] => {
                 let length = usize::from(u16::from_be_bytes([high, low]));
-                whole.dpi = whole.dpi.or(jfif_dpi(rest.get(4..2 + length)?));
+                let segment = rest.get(4..2 + length)?;
+                if let (0xC0..=0xC2, &[8, y0, y1, x0, x1, channels, ..]) = (marker, segment) {
+                    let [width, height] = [[x0, x1], [y0, y1]].map(u16::from_be_bytes);
+                    header.frame = Some((width, height, channels));
+                }
+                header.dpi = header.dpi.or(jfif_dpi(segment));
                 rest = &rest[2 + length..];
             }
             _ => rest = rest.get(1..)?,

@@ -30,6 +30,16 @@ pub(crate) fn sheets(bytes: &[u8], format: Format) -> Result<Vec<Sheet>, Error> 
     Ok(vec![scan(dpi, colour)])
 }
 
+/// The sheet of a JPEG whose first and last bytes show that it is whole and within the limits.
+/// Most scans are such, and need no opening before they are read. `None` says nothing.
+pub fn plain_jpeg(head: &[u8], tail: &[u8; 2]) -> Option<Sheet> {
+    let is_whole = crate::sniff(head) == Some(Format::Jpeg) && tail == framing::JPEG_END;
+    let (header, _) = is_whole.then(|| framing::jpeg_header(head))??;
+    let (width @ 1.., height @ 1.., channels @ (1 | 3)) = header.frame? else { return None };
+    check_pixels(width.into(), height.into()).ok()?;
+    Some(scan(header.dpi, channels > 1))
+}
+
 pub(crate) fn decode(bytes: &[u8], format: Format, index: usize) -> Result<RgbImage, Error> {
     if format == Format::Tiff {
         return tiff::decode(bytes, index);

@@ -23,6 +23,28 @@ fn each_format_is_recognised_and_decoded() {
 }
 
 #[test]
+fn a_jpegs_ends_say_what_opening_it_does_or_nothing() {
+    let glance = |bytes: &[u8], head: usize| crate::plain_jpeg(&bytes[..head], bytes.last_chunk()?);
+    for picture in
+        [card(64, 32).to_rgb8().into(), image::DynamicImage::from(card(64, 32).to_luma8())]
+    {
+        let mut bytes = Vec::new();
+        let mut encoder = JpegEncoder::new(&mut bytes);
+        encoder.set_pixel_density(PixelDensity::dpi(300));
+        picture.write_with_encoder(encoder).unwrap();
+        let opened = paper(bytes.clone()).sheets.pop();
+        assert_eq!(glance(&bytes, bytes.len()), opened);
+        for length in 0..bytes.len() {
+            assert!([&None, &opened].contains(&&glance(&bytes, length)));
+            assert_eq!(glance(&bytes[..length], length), None, "cut off at {length}");
+        }
+        let frame = memchr::memmem::find(&bytes, &[0xFF, 0xC0]).unwrap();
+        bytes[frame + 5..frame + 9].fill(0xF0);
+        assert_eq!(glance(&bytes, bytes.len()), None, "too many pixels");
+    }
+}
+
+#[test]
 fn fax_pages_get_square_pixels() {
     for name in ["fax-g3.tif", "fax-g3-2d-reversed.tif", "fax-g4.tif"] {
         let sheets = paper(fixture(name)).sheets;

@@ -84,6 +84,8 @@ impl Connection {
         let connection = rusqlite::Connection::open(path)?;
         connection.busy_timeout(Duration::from_secs(10))?;
         connection.set_prepared_statement_cache_capacity(256);
+        // Otherwise a statement with a bound limit is compiled again each time that it runs.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, access == Access::Write)?;
         connection.execute_batch(match access {
             // FULL syncs the log at each commit, which an acknowledgement promises.
             Access::Write => {

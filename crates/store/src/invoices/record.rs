@@ -69,6 +69,9 @@ pub struct Review {
     pub steps: Vec<Step>,
     pub returned: Option<Signature>,
     pub archived: bool,
+    /// Whether it had lain in its mailbox or folder for so long that it may have been paid.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub from_backlog: bool,
     pub removed: bool,
     pub replaced_by: Option<i64>,
     /// Whether it has taken the place of another.

@@ -45,7 +45,7 @@ impl Bucket {
         let _place = self.transfers.enter().await;
         let mut upload = BufWriter::new(self.store.clone(), self.key(&received.sha256));
         match received.content {
-            Content::Memory(bytes) => upload.put(bytes).await?,
+            Content::Memory(pieces) => upload.put(pieces.concat().into()).await?,
             Content::Scratch(file) => {
                 let file = tokio::fs::File::open(file.path()).await?;
                 let mut file = tokio::io::BufReader::with_capacity(1 << 20, file);

@@ -1,7 +1,7 @@
 //! Originals in a local folder, synced in batches.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use futures_util::StreamExt;
 use tempfile::NamedTempFile;
 use tokio::sync::oneshot;
 
+use super::incoming::write_pieces;
 use super::{Content, Received};
 use crate::pool::Pool;
 use crate::{Error, Result};
@@ -92,9 +93,9 @@ impl Places {
         let path = self.path(&received.sha256);
         let scratch = match received.content {
             Content::Scratch(file) => file,
-            Content::Memory(bytes) => {
+            Content::Memory(pieces) => {
                 let mut file = NamedTempFile::new_in(&self.scratch)?;
-                file.write_all(&bytes)?;
+                write_pieces(&mut file, &pieces)?;
                 file
             }
         };

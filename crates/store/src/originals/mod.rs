@@ -126,6 +126,6 @@ impl Deref for LocalFile {
 
 /// A received file's bytes, on their way to the shelf.
 enum Content {
-    Memory(Bytes),
+    Memory(Vec<Bytes>),
     Scratch(tempfile::NamedTempFile),
 }

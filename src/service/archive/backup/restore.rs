@@ -103,7 +103,7 @@ async fn load(
         } else if let Some(sha256) = name.strip_prefix(ORIGINALS).filter(|name| is_hash(name)) {
             let mut incoming = originals.incoming();
             while let count @ 1.. = member.read(&mut buffer)? {
-                incoming.write(&buffer[..count]).await?;
+                incoming.write(buffer[..count].to_vec().into()).await?;
             }
             let mut file = incoming.finish().await?;
             // One that was damaged before the backup comes back as it was, for `verify` to name.
