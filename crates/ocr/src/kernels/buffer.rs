@@ -5,6 +5,11 @@ use std::ops::{Deref, DerefMut, Range};
 
 use super::LANES;
 
+/// The floats that may lie spare while a large buffer is made. Pages of other shapes leave buffers
+/// that fit nothing.
+const MOST_SPARE: usize = 8 << 20;
+const LARGE: usize = 512 << 10;
+
 thread_local! {
     /// Sorted by length. Fresh pages from the system would cost as much as the arithmetic on them.
     static SPARE: RefCell<Vec<Vec<f32>>> = const { RefCell::new(Vec::new()) };
@@ -31,6 +36,9 @@ impl Buffer {
             // The new one supersedes a slightly smaller one, which keeps the spares few.
             if fit > 0 && 4 * spare[fit - 1].len() > len {
                 spare.remove(fit - 1);
+            }
+            while len > LARGE && spare.iter().map(Vec::len).sum::<usize>() > MOST_SPARE {
+                spare.pop();
             }
             Self::zeroed(len)
         })
