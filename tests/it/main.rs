@@ -10,6 +10,7 @@ mod corpus;
 mod desk;
 mod documents;
 mod engines;
+mod fuzzed;
 mod intake;
 mod monitoring;
 mod notices;

@@ -1,0 +1,79 @@
+//! Made-up files, with new amounts on every run.
+
+use std::io::{Cursor, Write};
+use std::ops::Range;
+
+use uketori_page::{Line, Page, Rect};
+
+use crate::support::Sample;
+
+const ITEMS_PER_PAGE: u32 = 25;
+/// Where a sample's first item stands, and where its totals begin.
+const ITEM_TOP: f32 = 322.;
+const TOTALS_TOP: f32 = 420.;
+
+pub fn invoices(serials: Range<u32>, sellers: u32) -> impl Iterator<Item = Sample> {
+    serials.map(move |serial| Sample {
+        net: rand::random_range(100..200) * 100_000 + i64::from(serial) * 10,
+        ..Sample::new(1 + serial % sellers, serial)
+    })
+}
+
+pub fn supplier_list(sellers: u32) -> String {
+    let row = |seller| {
+        let Sample { seller, tax_id, bank, account, holder, .. } = Sample::new(seller, 0);
+        format!("{seller},{tax_id},{},{account},{holder}\n", bank.replace(' ', ","))
+    };
+    let header = "取引先名,登録番号,銀行名,支店名,預金種目,口座番号,口座名義\n".to_owned();
+    [header].into_iter().chain((1..=sellers).map(row)).collect()
+}
+
+/// One file with an invoice on each page.
+pub fn stack(invoices: impl Iterator<Item = Sample>) -> Vec<u8> {
+    Sample::pdf_of(&invoices.map(|invoice| invoice.page()).collect::<Vec<_>>())
+}
+
+/// One invoice whose table runs over many pages.
+pub fn long_invoice(serial: u32, items: u32) -> Vec<u8> {
+    let prices: Vec<i64> = (0..items).map(|_| rand::random_range(100..900) * 10).collect();
+    let drawn = |net| Sample { net, ..Sample::new(1, serial) }.page();
+    let whole = drawn(prices.iter().sum());
+    let part = |page: &Page, tops: Range<f32>, down: f32| -> Vec<Line> {
+        let lines = page.lines.iter().filter(|line| tops.contains(&line.rect.top));
+        let moved = |line: &Line| {
+            let Rect { left, top, right, bottom } = line.rect;
+            Line { rect: Rect::new(left, top + down, right, bottom + down), ..line.clone() }
+        };
+        lines.map(moved).collect()
+    };
+    let mut pages = Vec::new();
+    for prices in prices.chunks(ITEMS_PER_PAGE as usize) {
+        let top = if pages.is_empty() { 0. } else { ITEM_TOP - 30. };
+        let mut lines = part(&whole, top..ITEM_TOP, 0.);
+        for (&price, row) in prices.iter().zip(0u8..) {
+            lines.extend(part(&drawn(price), ITEM_TOP..TOTALS_TOP, 14. * f32::from(row)));
+        }
+        pages.push(Page { lines, ..whole.clone() });
+    }
+    pages.last_mut().unwrap().lines.extend(part(&whole, TOTALS_TOP..whole.height, 260.));
+    Sample::pdf_of(&pages)
+}
+
+pub fn zip(invoices: impl Iterator<Item = Sample>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for invoice in invoices {
+        let options = zip::write::SimpleFileOptions::default();
+        zip.start_file(format!("{}.pdf", invoice.number), options).unwrap();
+        zip.write_all(&invoice.pdf()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Writes the files into a new folder.
+pub fn folder(files: impl IntoIterator<Item = Vec<u8>>) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (number, bytes) in files.into_iter().enumerate() {
+        std::fs::write(folder.path().join(number.to_string()), bytes).unwrap();
+    }
+    folder
+}
