@@ -71,8 +71,13 @@ impl Overview {
         })
     }
 
+    /// A due tile's list has several statuses.
+    pub fn lists(&self, status: &str) -> bool {
+        self.current.split(',').any(|listed| listed == status)
+    }
+
     pub fn is_work(&self) -> bool {
-        WORK.iter().any(|status| status.name() == self.current)
+        WORK.iter().any(|status| self.lists(&status.name()))
     }
 
     pub fn is_empty(&self) -> bool {

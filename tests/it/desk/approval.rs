@@ -123,3 +123,12 @@ async fn a_department_keeps_its_invoices_from_outsiders() {
     server.correct(&open, json!({"owner_id": outsider.id})).await.ok();
     assert_eq!(outsider.listed("").await.len(), 1);
 }
+
+#[tokio::test]
+async fn a_list_of_several_statuses_offers_what_its_invoices_need() {
+    let server = Server::start().await;
+    server.vouch_for(&Sample::new(1, 1)).await;
+    let page =
+        server.get("/invoices?status=needs_review,ready,awaiting_approval,approved").await.text();
+    assert!(page.contains(r#"value="approve""#) && !page.contains(r#"value="release""#));
+}
