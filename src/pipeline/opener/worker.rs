@@ -20,9 +20,12 @@ pub fn serve() -> io::Result<()> {
     child::become_worker(c"opener")?;
     limit(Resource::Data, MEMORY_BYTES)?;
     limit(Resource::Core, 0)?;
+    let mut limited_at = None;
     while let Some(request) = child::next_request::<Received>()? {
         let used = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).tv_sec;
-        limit(Resource::Cpu, used as u64 + CPU_SECONDS + 1)?;
+        if limited_at.replace(used) != Some(used) {
+            limit(Resource::Cpu, used as u64 + CPU_SECONDS + 1)?;
+        }
         answer(request)?;
     }
     Ok(())

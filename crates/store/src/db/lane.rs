@@ -80,6 +80,10 @@ impl Lane {
 }
 
 impl Backlog {
+    pub fn size(&self) -> usize {
+        self.jobs.len()
+    }
+
     /// Waits for work. Writes that have piled up come together, to share one commit.
     pub async fn next(&self, writes_per_commit: usize) -> Option<Batch> {
         let first = self.jobs.recv_async().await.ok()?;
@@ -90,6 +94,10 @@ impl Backlog {
 }
 
 impl Batch {
+    pub fn size(&self) -> usize {
+        self.jobs.len()
+    }
+
     /// Runs the jobs in the transaction that `begun` opened, ends it, and only then answers them.
     pub async fn run(self, begun: Result<&Tx>) {
         let committed = match begun {

@@ -14,6 +14,10 @@ use super::{Tx, Value};
 use crate::{Error, Result};
 
 const WRITES_PER_COMMIT: usize = 512;
+/// A commit rewrites the same few dozen pages whatever it holds. So after one of this many writes,
+/// the next waits a moment for more.
+const BUSY_BATCH: usize = 8;
+const GATHERING: Duration = Duration::from_millis(3);
 
 pub struct Connection(Mutex<rusqlite::Connection>);
 
@@ -75,7 +79,11 @@ fn peek_once(path: &Path) -> Result<Tx> {
 
 async fn serve(tx: Tx, begin: &str, backlog: Backlog) {
     while let Some(batch) = backlog.next(WRITES_PER_COMMIT).await {
+        let is_busy = batch.size() >= BUSY_BATCH;
         batch.run(tx.execute(begin, &[]).await.map(|_| &tx)).await;
+        if is_busy && backlog.size() < WRITES_PER_COMMIT / 8 {
+            std::thread::sleep(GATHERING);
+        }
     }
 }
 
