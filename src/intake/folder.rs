@@ -110,10 +110,13 @@ impl Folder {
                 storing.push(async move { (path, receiving::receive(app, arrival, file).await) });
             }
         }
+        // One file's failure must not make the others be sent, and logged, again.
+        let mut outcome = Ok(());
         for (path, receipt) in join_all(storing).await {
-            self.advance(path, Stage::Stored(receipt?.id));
+            let noted = receipt.map(|receipt| self.advance(path, Stage::Stored(receipt.id)));
+            outcome = outcome.and(noted);
         }
-        Ok(())
+        outcome
     }
 
     /// The file's bytes, if it is complete and wanted.
