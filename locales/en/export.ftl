@@ -54,7 +54,6 @@ warning-code_unlisted = The code { $code } for “{ $name }” is not in the ban
 warning-name_differs = The bank directory calls { $code } “{ $listed }”, not “{ $name }”. Check the code.
 warning-holder_assumed = No account holder is given, so the supplier's name “{ $holder }” is used. Check it.
 warning-check_digit_fails = The check digit of { $number } is wrong. Check the number.
-warning-holidays_unknown = The national holidays of { $year } are not known. Check that banks are open that day.
 warning-past_toriteki_deadline = 取適法 requires payment by { $deadline }, the 60th day from receipt.
 warning-file_over_rows = { $package } refuses files over { $rows } rows. Export fewer entries at a time.
 warning-file_over_size = { $package } refuses files over { $megabytes } MB. Export fewer entries at a time.

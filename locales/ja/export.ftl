@@ -54,7 +54,6 @@ warning-code_unlisted = 「{ $name }」のコード{ $code }は金融機関一�
 warning-name_differs = 金融機関一覧では、{ $code }は「{ $name }」ではなく「{ $listed }」です。コードをご確認ください。
 warning-holder_assumed = 口座名義がないため、取引先名「{ $holder }」を使います。ご確認ください。
 warning-check_digit_fails = { $number }のチェックデジットが合いません。番号をご確認ください。
-warning-holidays_unknown = { $year }年の祝日は未登録です。銀行営業日かどうかご確認ください。
 warning-past_toriteki_deadline = 取適法の支払期限（受領から60日目の{ $deadline }）を過ぎます。
 warning-file_over_rows = { $package }は{ $rows }行を超えるファイルを取り込めません。分けて出力してください。
 warning-file_over_size = { $package }は{ $megabytes } MBを超えるファイルを取り込めません。分けて出力してください。

@@ -4,17 +4,6 @@ use jiff::ToSpan;
 use jiff::civil::{Date, Weekday, date};
 use serde::{Deserialize, Serialize};
 
-use crate::Warning;
-
-/// Japan's national holidays, by year, as month × 100 + day.
-/// The Cabinet Office announces each year's in the February before.
-#[rustfmt::skip]
-const JAPANESE_HOLIDAYS: &[(i16, &[i16])] = &[
-    (2025, &[101, 113, 211, 223, 224, 320, 429, 503, 504, 505, 506, 721, 811, 915, 923, 1013, 1103, 1123, 1124]),
-    (2026, &[101, 112, 211, 223, 320, 429, 503, 504, 505, 506, 720, 811, 921, 922, 923, 1012, 1103, 1123]),
-    (2027, &[101, 111, 211, 223, 321, 322, 429, 503, 504, 505, 719, 811, 920, 923, 1011, 1103, 1123]),
-];
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Calendar {
     Japan,
@@ -35,15 +24,12 @@ pub enum Shift {
 
 impl Calendar {
     pub fn is_open(self, day: Date) -> bool {
-        let month_day = i16::from(day.month()) * 100 + i16::from(day.day());
+        let month_day = (day.month(), day.day());
         let holiday = match self {
-            Self::Japan => {
-                matches!(month_day, 1231 | 101..=103)
-                    || japanese_holidays(day.year()).is_some_and(|days| days.contains(&month_day))
-            }
+            Self::Japan => matches!(month_day, (12, 31) | (1, 1..=3)) || is_japanese_holiday(day),
             Self::Target => {
                 let easter = easter(day.year());
-                matches!(month_day, 101 | 501 | 1225 | 1226)
+                matches!(month_day, (1 | 5, 1) | (12, 25 | 26))
                     || [easter - 2.days(), easter + 1.day()].contains(&day)
             }
         };
@@ -55,16 +41,31 @@ impl Calendar {
         let step = if shift == Shift::Earlier { -1 } else { 1 };
         day.series(step.days()).find(|&day| self.is_open(day)).unwrap_or(day)
     }
-
-    /// Warns where [`is_open`](Self::is_open) knows only weekends and the New Year.
-    pub fn warning(self, day: Date) -> Option<Warning> {
-        (self == Self::Japan && japanese_holidays(day.year()).is_none())
-            .then_some(Warning::HolidaysUnknown { year: day.year() })
-    }
 }
 
-fn japanese_holidays(year: i16) -> Option<&'static [i16]> {
-    JAPANESE_HOLIDAYS.iter().find(|(known, _)| *known == year).map(|(_, days)| *days)
+/// By the third article of 国民の祝日に関する法律.
+fn is_japanese_holiday(day: Date) -> bool {
+    let is_named_at = |days: i8| is_named_holiday(day.saturating_add(i32::from(days).days()));
+    let since_sunday = day.weekday().to_sunday_zero_offset();
+    let makes_up_for_sunday = since_sunday > 0 && (-since_sunday..0).all(is_named_at);
+    is_named_at(0) || makes_up_for_sunday || (is_named_at(-1) && is_named_at(1))
+}
+
+/// The holidays that the law has named since 2022.
+fn is_named_holiday(day: Date) -> bool {
+    let is_monday = |nth: i8| day.nth_weekday_of_month(nth, Weekday::Monday).ok() == Some(day);
+    // The day of the month in 1980, in millionths, moves on by what a year has over 365 days.
+    let years = i64::from(day.year()) - 1980;
+    let is_equinox =
+        |in_1980: i64| i64::from(day.day()) == (in_1980 + 242_194 * years) / 1_000_000 - years / 4;
+    match (day.month(), day.day()) {
+        (1, 1) | (2, 11 | 23) | (4, 29) | (5, 3..=5) | (8, 11) | (11, 3 | 23) => true,
+        (1 | 10, _) => is_monday(2),
+        (3, _) => is_equinox(20_843_100),
+        (7, _) => is_monday(3),
+        (9, _) => is_monday(3) || is_equinox(23_248_800),
+        _ => false,
+    }
 }
 
 /// Easter Sunday, by Lichtenberg's form of Gauss's rule.
@@ -93,11 +94,17 @@ mod tests {
     }
 
     #[test]
-    fn unknown_years_warn() {
-        assert_eq!(Calendar::Japan.warning(date(2027, 12, 30)), None);
-        let far = date(2040, 1, 9);
-        assert_eq!(Calendar::Japan.warning(far), Some(Warning::HolidaysUnknown { year: 2040 }));
-        assert_eq!(Calendar::Target.warning(far), None);
+    #[rustfmt::skip]
+    fn japanese_holidays_follow_the_law() {
+        let of = |year| {
+            let days = date(year, 1, 1).series(1.day()).take_while(|day| day.year() == year);
+            let holidays = days.filter(|&day| is_japanese_holiday(day));
+            holidays.map(|day| i16::from(day.month()) * 100 + i16::from(day.day())).collect::<Vec<_>>()
+        };
+        assert_eq!(of(2025), [101, 113, 211, 223, 224, 320, 429, 503, 504, 505, 506, 721, 811, 915, 923, 1013, 1103, 1123, 1124]);
+        assert_eq!(of(2026), [101, 112, 211, 223, 320, 429, 503, 504, 505, 506, 720, 811, 921, 922, 923, 1012, 1103, 1123]);
+        assert_eq!(of(2027), [101, 111, 211, 223, 321, 322, 429, 503, 504, 505, 719, 811, 920, 923, 1011, 1103, 1123]);
+        assert_eq!(of(2028), [101, 110, 211, 223, 320, 429, 503, 504, 505, 717, 811, 918, 922, 1009, 1103, 1123]);
     }
 
     #[test]

@@ -147,8 +147,6 @@ coded! {
             "No account holder is given, so the supplier's name “{holder}” is used. Check it.";
         CheckDigitFails { number: String } = "check_digit_fails",
             "The check digit of {number} is wrong. Check the number.";
-        HolidaysUnknown { year: i16 } = "holidays_unknown",
-            "The national holidays of {year} are not known. Check that banks are open that day.";
         PastToritekiDeadline { deadline: Date } = "past_toriteki_deadline",
             "取適法 requires payment by {deadline}, the 60th day from receipt.";
         FileOverRows { package: &'static str, rows: usize } = "file_over_rows",

@@ -98,19 +98,16 @@ impl Batch {
         if self.transfers.is_empty() {
             return Err(Error::NoTransfers);
         }
-        let calendar = self.payer.calendar();
-        if !calendar.is_open(self.date) {
+        if !self.payer.calendar().is_open(self.date) {
             return Err(Error::BankClosed { date: self.date });
         }
         self.transfers.iter().try_for_each(|transfer| self.payer.check(transfer))?;
-        let mut file = match &self.payer {
+        match &self.payer {
             Payer::Zengin { account, consignor_code } => {
                 zengin::write(self, account, consignor_code)
             }
             Payer::Sepa { account, address } => sepa::write(self, account, address.as_ref()),
-        }?;
-        file.warnings.extend(calendar.warning(self.date));
-        Ok(file)
+        }
     }
 
     pub fn total(&self) -> Decimal {
