@@ -7,7 +7,7 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use uketori_store::documents::{Arrival, Channel, Failure};
@@ -40,6 +40,15 @@ pub struct Folder {
     app: App,
     config: Config,
     seen: HashMap<PathBuf, Sighting>,
+    /// Those of the last `patience`, since a scanner may still be adding pages to them.
+    moved: Vec<Moved>,
+}
+
+struct Moved {
+    from: PathBuf,
+    to: PathBuf,
+    stored: Stamp,
+    at: Instant,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,8 +77,14 @@ enum Stage {
 
 impl Source for Folder {
     async fn collect(&mut self) -> Result<(), Failure> {
-        let root = self.config.path.clone();
-        let (files, unreadable) = self.app.disk.run(move || look_into(&root)).await;
+        let (root, patience) = (self.config.path.clone(), self.config.patience.0);
+        let mut lately = std::mem::take(&mut self.moved);
+        let look = move || {
+            lately.retain(|moved| moved.needs_watching(patience));
+            (lately, look_into(&root))
+        };
+        let (lately, (files, unreadable)) = self.app.disk.run(look).await;
+        self.moved = lately;
         let mut moved = Ok(());
         for batch in self.quiet_among(files).chunks(FILES_AT_ONCE) {
             self.store(batch).await?;
@@ -82,7 +97,7 @@ impl Source for Folder {
 
 impl Folder {
     pub fn new(app: App, config: Config) -> Self {
-        Self { app, config, seen: HashMap::new() }
+        Self { app, config, seen: HashMap::new(), moved: Vec::new() }
     }
 
     /// Notes what is there now, and returns the files that are as they were at the last look.
@@ -164,7 +179,7 @@ impl Folder {
         Ok(None)
     }
 
-    async fn move_stored(&self, paths: &[PathBuf]) -> Result<(), Failure> {
+    async fn move_stored(&mut self, paths: &[PathBuf]) -> Result<(), Failure> {
         let mut outcome = Ok(());
         for path in paths {
             let Sighting { stamp, stage: Stage::Stored(id), .. } = self.seen[path] else {
@@ -173,7 +188,7 @@ impl Folder {
             let (root, file) = (self.config.path.clone(), path.clone());
             let moved = self.app.disk.run(move || move_to_done(&root, &file, stamp, id)).await;
             let explain = |cause| problem("file_not_moved", format!("{}: {cause}", path.display()));
-            outcome = outcome.and(moved.map_err(explain));
+            outcome = outcome.and(moved.map(|moved| self.moved.extend(moved)).map_err(explain));
         }
         outcome
     }
@@ -191,6 +206,18 @@ impl Folder {
             arrived_at: self.seen[path].stamp.modified_at,
             ..Arrival::new(Channel::Folder, &name)
         }
+    }
+}
+
+impl Moved {
+    /// Puts the file back if it was written to since it was stored, so that it is taken again.
+    fn needs_watching(&self, patience: Duration) -> bool {
+        let Ok(now) = fs::symlink_metadata(&self.to).map(Stamp::from) else { return false };
+        if (now.size, now.modified_at) == (self.stored.size, self.stored.modified_at) {
+            return self.at.elapsed() < patience;
+        }
+        // Another file under its name is taken first.
+        self.from.exists() || fs::rename(&self.to, &self.from).is_err()
     }
 }
 
@@ -231,7 +258,12 @@ fn look_into(root: &Path) -> (Vec<(PathBuf, Stamp)>, Option<String>) {
 }
 
 /// A file that has changed since it was stored stays, to be taken again.
-fn move_to_done(root: &Path, file: &Path, stored: Stamp, document: i64) -> io::Result<()> {
+fn move_to_done(
+    root: &Path,
+    file: &Path,
+    stored: Stamp,
+    document: i64,
+) -> io::Result<Option<Moved>> {
     let day = root.join(DONE).join(today().to_string());
     let relative = file.strip_prefix(root).map_err(io::Error::other)?;
     let mut target = day.join(relative);
@@ -240,8 +272,9 @@ fn move_to_done(root: &Path, file: &Path, stored: Stamp, document: i64) -> io::R
         target = day.join(format!("document-{document}")).join(relative);
     }
     fs::create_dir_all(target.parent().unwrap_or(&day))?;
-    if fs::metadata(file).is_ok_and(|now| Stamp::from(now) == stored) {
-        fs::rename(file, target)?;
+    if !fs::metadata(file).is_ok_and(|now| Stamp::from(now) == stored) {
+        return Ok(None);
     }
-    Ok(())
+    fs::rename(file, &target)?;
+    Ok(Some(Moved { from: file.to_owned(), to: target, stored, at: Instant::now() }))
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Write;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
@@ -65,6 +66,25 @@ async fn a_file_whose_writer_pauses_is_stored_once_and_whole() {
     until_gone(&path).await;
     assert_eq!(documents(&server).await.len(), 2);
     assert_eq!(fs::read(day.path().join("scan.pdf")).unwrap(), pdf);
+}
+
+#[tokio::test]
+async fn a_file_that_its_writer_still_held_when_it_was_moved_is_taken_again() {
+    let folder = TempDir::new().unwrap();
+    let mut server = watching(folder.path(), "").await;
+    server.run().await;
+    let (path, longer) = (folder.path().join("scan.pdf"), sample("ja-invoice.pdf"));
+    let mut file = fs::File::create(&path).unwrap();
+    file.write_all(&invoice(1)).unwrap();
+    until_gone(&path).await;
+
+    file.set_len(0).unwrap();
+    file.write_all_at(&longer, 0).unwrap();
+    let newest = eventually("it is taken again", async || {
+        documents(&server).await.into_iter().find(|document| document["id"] == 2)
+    })
+    .await;
+    assert_eq!(original(&server, &newest).await, longer);
 }
 
 #[tokio::test]
