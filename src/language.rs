@@ -82,7 +82,11 @@ impl Language {
             let amount = value.parse::<Decimal>().ok().filter(|_| AMOUNTS.contains(&name.as_str()));
             (name.clone(), amount.map_or_else(|| value.clone(), grouped))
         });
-        let values = values.chain(field);
+        // A cause is an error's code, whose message quotes the same values.
+        let cause = finding.values.get("cause").map(|cause| {
+            ("why".to_owned(), self.text_with(&format!("error-{cause}"), &finding.values))
+        });
+        let values = values.chain(field).chain(cause);
         self.text_with(&format!("finding-{}", finding.code), values)
     }
 

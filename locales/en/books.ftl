@@ -75,6 +75,12 @@ journal-reversal = Reversal
 journal-share = { $share }% credit
 journal-history = Earlier exports
 
+gaps-title = Accounts and rates to enter
+gaps-about = A supplier's later invoices follow its account. What you leave empty waits.
+gaps-invoices = Invoices
+gaps-rate = { $to } for 1 { $from }
+gaps-filled = Invoices coded: { $count }.
+
 coding-title = Coding
 coding-about = The amounts, with tax, must add up to { $total }. Rows without an amount are dropped.
 coding-by-line = Split by line

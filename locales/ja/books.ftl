@@ -75,6 +75,12 @@ journal-reversal = 取消
 journal-share = { $share }%控除
 journal-history = 書き出し履歴
 
+gaps-title = 科目とレートの入力
+gaps-about = 入力した科目は、その取引先の次回以降の請求書にも使われます。空欄の分は書き出されません。
+gaps-invoices = 請求書
+gaps-rate = 1 { $from } あたりの { $to }
+gaps-filled = { $count }件の請求書に反映しました。
+
 coding-title = 仕訳
 coding-about = 税込金額の合計を{ $total }に合わせてください。金額が空の行は無視されます。
 coding-by-line = 明細ごとに分ける

@@ -75,6 +75,12 @@ journal-reversal = 취소
 journal-share = { $share }% 공제
 journal-history = 내보내기 기록
 
+gaps-title = 입력할 계정과목과 환율
+gaps-about = 입력한 계정과목은 그 거래처의 다음 청구서에도 쓰입니다. 비워 둔 것은 내보내지 않습니다.
+gaps-invoices = 청구서
+gaps-rate = 1 { $from }당 { $to }
+gaps-filled = 청구서 { $count }건에 반영했습니다.
+
 coding-title = 계정 지정
 coding-about = 세금 포함 금액의 합계를 { $total }에 맞추세요. 금액이 빈 행은 무시됩니다.
 coding-by-line = 품목별로 나누기

@@ -13,7 +13,7 @@ use crate::app::App;
 use crate::error::Result;
 use crate::service::Actor;
 use crate::service::lessons::{self, LessonView};
-use crate::service::suppliers::accounts::{self, AccountView};
+use crate::service::suppliers::accounts::{self, AccountView, ProposedAccount};
 use crate::service::suppliers::{self, SupplierForm, SupplierPage, SupplierView};
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -24,6 +24,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(add_supplier_account))
         .routes(routes!(list_proposed_accounts))
         .routes(routes!(confirm_supplier_account))
+        .routes(routes!(confirm_first_accounts))
         .routes(routes!(retire_supplier_account))
         .routes(routes!(list_lessons))
         .routes(routes!(forget_lesson))
@@ -117,7 +118,7 @@ async fn add_supplier_account(
 
 #[derive(Serialize, ToSchema)]
 struct ProposedAccounts {
-    accounts: Vec<AccountView>,
+    accounts: Vec<ProposedAccount>,
 }
 
 /// List the accounts that wait for a second person
@@ -153,6 +154,24 @@ async fn confirm_supplier_account(
     Json(decision): Json<AccountDecision>,
 ) -> Result<Json<AccountView>> {
     Ok(Json(accounts::confirm(&app, &actor, id, &decision.reason).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct FirstAccounts {
+    /// Up to 500.
+    ids: Vec<i64>,
+    /// How they were checked.
+    reason: String,
+}
+
+/// Confirm all or none of several accounts, each of which is its supplier's only one
+#[utoipa::path(post, path = "/supplier-accounts/confirm", responses((status = 204)))]
+async fn confirm_first_accounts(
+    State(app): State<App>,
+    actor: Actor,
+    Json(FirstAccounts { ids, reason }): Json<FirstAccounts>,
+) -> Result<StatusCode> {
+    accounts::confirm_each(&app, &actor, ids, &reason).await.map(|_| StatusCode::NO_CONTENT)
 }
 
 /// Refuse an account, or take it out of use

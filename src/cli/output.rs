@@ -10,7 +10,8 @@ use uketori_store::documents::Failure;
 
 use crate::language::Language;
 use crate::pipeline::Read;
-use crate::service::invoices::{ReadingView, cell};
+use crate::service::invoices::ReadingView;
+use crate::service::invoices::sheet::cell;
 use crate::service::today;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

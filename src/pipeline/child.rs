@@ -33,9 +33,9 @@ pub fn spawn(role: &str) -> io::Result<Worker> {
         .arg0("uketori")
         .args(["worker", role])
         .env_clear()
+        .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
         // A page's pixels go back to the system at once.
         .env("MIMALLOC_PURGE_DELAY", "0")
-        .envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))))
         // The allocator's first reserve would otherwise use up an opener's limit on memory.
         .env("MIMALLOC_ARENA_RESERVE", "64MiB")
         .stdin(Stdio::piped())

@@ -120,7 +120,8 @@ fn reconcile(
         let pages = ours.pages.clone();
         // A transcript is only the model's word. Its proposal must be found on our own pages.
         let is_located = second.pages[pages.clone()].iter().all(|p| p.origin != Origin::Transcript);
-        let theirs = second.readings.iter_mut().find(|theirs| is_located && theirs.pages == pages);
+        let theirs =
+            second.readings.iter_mut().find(|theirs| is_located && theirs.is_of_same_paper(ours));
         if let Some(theirs) = theirs {
             if is_same_kind(&ours.invoice, &theirs.invoice)
                 && open_questions(theirs).len() < open_questions(ours).len()

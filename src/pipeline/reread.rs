@@ -73,7 +73,8 @@ fn has_unclear_digit(line: &Line) -> bool {
 fn keep_sounder(read: &mut Read, second: Read) {
     for mut theirs in second.readings {
         let pages = theirs.pages.clone();
-        let Some(ours) = read.readings.iter_mut().find(|ours| ours.pages == pages) else {
+        let Some(ours) = read.readings.iter_mut().find(|ours| ours.is_of_same_paper(&theirs))
+        else {
             continue;
         };
         keep_warnings(&mut theirs, ours);

@@ -50,6 +50,11 @@ impl Actor {
         )
     }
 
+    /// Clerks and approvers alike may be the second person that a change needs.
+    pub fn require_second(&self) -> Result<()> {
+        self.require(Right::Enter).or_else(|_| self.require(Right::Approve))
+    }
+
     pub fn require(&self, right: Right) -> Result<()> {
         if self.may(right) { Ok(()) } else { Err(Error::forbidden()) }
     }

@@ -57,6 +57,7 @@ async fn banners(app: &App, language: Language, path: &str) -> Result<Vec<Banner
     }
     banners.extend(super::intake::banners(app, language).await?);
     banners.extend(super::archive::banners(app, language, path).await?);
+    banners.extend(super::suppliers::banner(app, language, path).await?);
     Ok(banners)
 }
 

@@ -1,22 +1,25 @@
 //! Suppliers, their accounts, and what was learned about their invoices.
 
 use askama::Template;
+use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Form, Router};
+use axum_extra::extract::Form;
 use serde::Deserialize;
 use uketori_export::bank::BankDetails;
 use uketori_store::accounts::State as AccountState;
 
 use super::choices::{Choices, optional};
 use super::listing::Listing;
+use super::shell::Banner;
 use super::{Page, Shell, render};
 use crate::app::App;
 use crate::error::Result;
+use crate::language::Language;
 use crate::service::invoices::list::Selection;
 use crate::service::lessons::{self, LessonView};
-use crate::service::suppliers::accounts::{self, AccountView};
+use crate::service::suppliers::accounts::{self, ProposedAccount};
 use crate::service::suppliers::{self, SupplierForm, SupplierPage, SupplierView};
 
 #[derive(Template)]
@@ -25,7 +28,7 @@ struct ListPage {
     shell: Shell,
     q: String,
     found: SupplierPage,
-    proposed: Vec<AccountView>,
+    proposed: Vec<ProposedAccount>,
     choices: Choices,
 }
 
@@ -66,6 +69,14 @@ struct Note {
     note: String,
 }
 
+#[derive(Deserialize)]
+struct Ticked {
+    #[serde(default)]
+    account: Vec<i64>,
+    #[serde(default)]
+    note: String,
+}
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/suppliers", get(list).post(save))
@@ -73,8 +84,19 @@ pub fn routes() -> Router<App> {
         .route("/suppliers/{id}/merge", post(merge))
         .route("/suppliers/{id}/accounts", post(add_account))
         .route("/suppliers/{id}/lessons/{lesson}/forget", post(forget))
+        .route("/supplier-accounts/confirm", post(confirm_ticked))
         .route("/supplier-accounts/{id}/confirm", post(confirm_account))
         .route("/supplier-accounts/{id}/retire", post(retire_account))
+}
+
+/// On the pages where invoices would otherwise wait for them unexplained.
+pub(super) async fn banner(app: &App, language: Language, path: &str) -> Result<Option<Banner>> {
+    if !matches!(path, "/invoices" | "/payments") {
+        return Ok(None);
+    }
+    let count = accounts::count_proposed(app).await?;
+    let text = || language.text_with("supplier-accounts-wait", [("count", count)]);
+    Ok((count > 0).then(|| Banner { tone: "info", text: text(), link: Some("/suppliers") }))
 }
 
 fn saved(shell: &Shell, supplier: i64) -> Result<Response> {
@@ -135,7 +157,7 @@ async fn add_account(
     State(app): State<App>,
     shell: Shell,
     Path(id): Path<i64>,
-    axum_extra::extract::Form(details): axum_extra::extract::Form<BankDetails>,
+    Form(details): Form<BankDetails>,
 ) -> Result<Response> {
     accounts::add(&app, &shell.actor, id, details).await?;
     saved(&shell, id)
@@ -148,6 +170,15 @@ async fn confirm_account(
     Form(Note { note }): Form<Note>,
 ) -> Result<Response> {
     saved(&shell, accounts::confirm(&app, &shell.actor, id, &note).await?.supplier_id)
+}
+
+async fn confirm_ticked(
+    State(app): State<App>,
+    shell: Shell,
+    Form(Ticked { account, note }): Form<Ticked>,
+) -> Result<Response> {
+    let count = accounts::confirm_each(&app, &shell.actor, account, &note).await?;
+    Ok(shell.done("/suppliers", shell.t("supplier-accounts-confirmed").with("count", count)))
 }
 
 async fn retire_account(
@@ -166,4 +197,17 @@ async fn forget(
 ) -> Result<Response> {
     lessons::forget(&app, &shell.actor, lesson).await?;
     saved(&shell, id)
+}
+
+impl ListPage {
+    fn may_tick(&self, proposed: &ProposedAccount) -> bool {
+        let actor = &self.shell.actor;
+        proposed.other.is_none()
+            && proposed.account.entered.by.id != actor.id
+            && actor.require_second().is_ok()
+    }
+
+    fn may_tick_any(&self) -> bool {
+        self.proposed.iter().any(|proposed| self.may_tick(proposed))
+    }
 }

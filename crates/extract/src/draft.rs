@@ -111,6 +111,7 @@ impl Draft {
             _ => false,
         };
         self.doubts.retain(|doubt| doubt.code != "missing_value" || is_needed(doubt.field));
-        Reading { invoice: self.invoice, pages, sources: self.sources, doubts: self.doubts }
+        let Self { invoice, sources, doubts } = self;
+        Reading { invoice, pages, part: None, sources, doubts }
     }
 }

@@ -9,6 +9,7 @@ mod opinion;
 mod paper;
 mod papers;
 mod score;
+mod shared_page;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -39,7 +40,14 @@ pub struct Party {
 
 /// Reads each paper in a file's pages. There is always at least one.
 pub fn extract(pages: &[Page], context: &Context) -> Vec<Reading> {
-    papers::split(&sheets(pages)).into_iter().map(|sheets| paper::read(sheets, context)).collect()
+    let read = |sheets: &[Sheet]| {
+        let several = match sheets {
+            [sheet] => shared_page::read(&pages[sheet.number], sheet, context),
+            _ => None,
+        };
+        several.unwrap_or_else(|| vec![paper::read(sheets, context)])
+    };
+    papers::split(&sheets(pages)).into_iter().flat_map(read).collect()
 }
 
 /// Reads pages that are known to be one paper, and that start at page `first` of their file.

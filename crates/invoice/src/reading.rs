@@ -13,6 +13,9 @@ pub struct Reading {
     pub invoice: Invoice,
     /// The file's pages that it covers, counted from 0.
     pub pages: Range<usize>,
+    /// Which of several papers on one page it is, counted from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<u8>,
     /// Where each printed value stands. A value that was worked out has none.
     pub sources: BTreeMap<Field, Source>,
     /// Doubts about the reading itself. What the values alone show is left to the checks,
@@ -29,6 +32,11 @@ pub struct Source {
 }
 
 impl Reading {
+    /// Whether two readings of one file are of the same paper.
+    pub fn is_of_same_paper(&self, other: &Self) -> bool {
+        (&self.pages, self.part) == (&other.pages, other.part)
+    }
+
     /// The doubts about the reading, then what the checks make of its values.
     pub fn findings(&self, today: Date) -> Vec<Finding> {
         let mut checked = check(&self.invoice, today);

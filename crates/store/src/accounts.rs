@@ -45,6 +45,10 @@ pub async fn proposed(tx: &Tx, limit: usize) -> Result<Vec<Account>> {
     tx.all(sql, params![limit]).await
 }
 
+pub async fn count_proposed(tx: &Tx) -> Result<u64> {
+    tx.one("SELECT COUNT(*) FROM supplier_accounts WHERE state = 'proposed'", params![]).await
+}
+
 pub async fn propose(
     tx: &Tx,
     supplier_id: i64,

@@ -17,11 +17,13 @@ use crate::service::Actor;
 use crate::service::books::exports::{
     self, JournalExport, JournalMade, JournalOrder, JournalPreview,
 };
+use crate::service::books::gaps::{self, Filling};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(list_journal_exports, export_journal))
         .routes(routes!(preview_journal))
+        .routes(routes!(fill_journal_gaps))
         .routes(routes!(get_journal_export))
         .routes(routes!(download_journal))
 }
@@ -36,6 +38,12 @@ struct Earlier {
 #[derive(Serialize, ToSchema)]
 struct JournalExports {
     exports: Vec<JournalExport>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Filled {
+    /// How many were coded.
+    invoices: usize,
 }
 
 /// List a company's exports, newest first and 50 at a time
@@ -68,6 +76,16 @@ async fn preview_journal(
     Query(order): Query<JournalOrder>,
 ) -> Result<Json<JournalPreview>> {
     Ok(Json(exports::preview(&app, &actor, order, language).await?))
+}
+
+/// Give new suppliers their accounts, and foreign currencies their rates for a month
+#[utoipa::path(post, path = "/journal-exports/gaps", responses((status = 200, body = Filled)))]
+async fn fill_journal_gaps(
+    State(app): State<App>,
+    actor: Actor,
+    Json(filling): Json<Filling>,
+) -> Result<Json<Filled>> {
+    Ok(Json(Filled { invoices: gaps::fill(&app, &actor, filling).await? }))
 }
 
 /// Export the entries and corrections that no export has held yet

@@ -11,7 +11,8 @@ use crate::app::App;
 use crate::error::Result;
 use crate::language::Language;
 use crate::service::Actor;
-use crate::service::invoices::flow::{self, Action, Outcome, Target};
+use crate::service::invoices::actions::{self, Action, Outcome};
+use crate::service::invoices::flow::Target;
 use crate::service::invoices::{InvoiceDetail, papers};
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -71,7 +72,7 @@ macro_rules! actions {
             Json($body): Json<$type>,
         ) -> Result<InvoiceDetail> {
             let reason = $body.reason.unwrap_or_default();
-            flow::act(&app, &actor, target, $action, &reason, language).await
+            actions::act(&app, &actor, target, $action, &reason, language).await
         }
     )*};
 }
@@ -119,7 +120,7 @@ async fn act_on_invoices(
     language: Language,
     Json(Bulk { action, invoices, reason }): Json<Bulk>,
 ) -> Result<Json<Outcomes>> {
-    let outcomes = flow::act_on_each(&app, &actor, &invoices, action, &reason, language).await?;
+    let outcomes = actions::act_on_each(&app, &actor, &invoices, action, &reason, language).await?;
     Ok(Json(Outcomes { outcomes }))
 }
 

@@ -56,5 +56,5 @@ fn hybrid(invoice: Invoice, pages: &[Page], printed: &[Reading]) -> Reading {
     let doubts = einvoice::disagreements(&invoice, pages, &printed.invoice);
     let mut sources = printed.sources;
     sources.retain(|&field, _| printed.invoice.get(field) == invoice.get(field));
-    Reading { invoice, pages: 0..pages.len(), sources, doubts }
+    Reading { invoice, pages: 0..pages.len(), part: None, sources, doubts }
 }

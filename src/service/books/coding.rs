@@ -111,6 +111,11 @@ impl<'a> Coder<'a> {
     }
 
     fn suggest(&self, record: &Record, by_line: bool) -> InvoiceCoding {
+        self.suggest_with(record, &self.books.settings.expense, by_line)
+    }
+
+    /// `fallback` codes the lines that have no precedent.
+    pub fn suggest_with(&self, record: &Record, fallback: &Coding, by_line: bool) -> InvoiceCoding {
         let settings = &self.books.settings;
         let chosen = self.chosen.get(&record.id);
         let habit = chosen.or_else(|| self.habits.get(&record.supplier_id?));
@@ -121,7 +126,7 @@ impl<'a> Coder<'a> {
             total: total(record),
             books_currency: &settings.books.currency,
             precedent: habit.filter(|_| exported.is_empty()).map_or(&exported, |it| &it.lines),
-            fallback: &settings.expense,
+            fallback,
             by_line,
         };
         let mut lines = suggestion.lines();
@@ -251,9 +256,7 @@ pub async fn save(
     }
     let lines = form.lines.into_iter().map(|line| line.read(language));
     let mut lines: Vec<_> = lines.collect::<Result<_>>()?;
-    let exchange_rate = typed::optional(form.exchange_rate.as_deref())?;
-    let exchange_rate = exchange_rate.map(|rate| rate.parse()).transpose();
-    let exchange_rate = exchange_rate.map_err(|_| Error::invalid("exchange_rate_invalid"))?;
+    let exchange_rate = typed_rate(form.exchange_rate.as_deref())?;
     let actor = actor.clone();
     let save = async move |tx| {
         let record = visible(&tx, &actor, id).await?;
@@ -267,11 +270,27 @@ pub async fn save(
         let registered = form.registered.unwrap_or(before.registered);
         let coding = InvoiceCoding { lines, exchange_rate, registered };
         coder.entries(&record, coding.clone())?;
-        codings::save(&tx, id, &coding).await?;
-        let details = json!({"from": before, "to": coding});
-        Ok(audit::append(&tx, actor.author(), "coded", ("invoice", id), details).await?)
+        store(&tx, &actor, id, &before, &coding).await
     };
     app.db.write(save).await
+}
+
+pub(super) async fn store(
+    tx: &Tx,
+    actor: &Actor,
+    id: i64,
+    before: &InvoiceCoding,
+    coding: &InvoiceCoding,
+) -> Result<()> {
+    codings::save(tx, id, coding).await?;
+    let details = json!({"from": before, "to": coding});
+    Ok(audit::append(tx, actor.author(), "coded", ("invoice", id), details).await?)
+}
+
+pub(super) fn typed_rate(text: Option<&str>) -> Result<Option<Decimal>> {
+    let read = |text: String| text.parse().ok().filter(|&rate| rate > Decimal::ZERO);
+    let rate = typed::optional(text)?.map(read);
+    rate.map(|rate| rate.ok_or_else(|| Error::invalid("exchange_rate_invalid"))).transpose()
 }
 
 impl CodedLineForm {

@@ -1,5 +1,7 @@
 //! Journal files: previewed, made once, and downloaded as often as needed.
 
+use std::collections::HashMap;
+
 use bytes::Bytes;
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -9,9 +11,10 @@ use serde_json::json;
 use uketori_export::journal::{EntryKind, Posting};
 use uketori_store::books::Books;
 use uketori_store::books::journal::{self, Export, NewEntry, Warning};
-use uketori_store::{Tx, audit};
+use uketori_store::{Tx, audit, invoices};
 use utoipa::{IntoParams, ToSchema};
 
+use super::gaps::Gaps;
 use super::plan::{Plan, plan};
 use super::{BookingProblem, Month, Period, chart, is_closed, open};
 use crate::app::App;
@@ -72,6 +75,8 @@ pub struct JournalEntry {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct LeftOut {
     pub blocked: Vec<BlockedInvoice>,
+    /// What would let most of them through, for `POST /journal-exports/gaps`.
+    pub gaps: Gaps,
     /// Entries that wait for a second export, since a file covers one fiscal year.
     pub next_year: usize,
 }
@@ -79,6 +84,7 @@ pub struct LeftOut {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct BlockedInvoice {
     pub invoice_id: i64,
+    pub seller_name: Option<String>,
     #[serde(flatten)]
     pub problem: BookingProblem,
 }
@@ -145,12 +151,23 @@ impl From<NewEntry> for JournalEntry {
 }
 
 impl LeftOut {
-    fn new(plan: &Plan, language: Language) -> Self {
+    async fn new(
+        tx: &Tx,
+        books: &Books,
+        (kind, plan): (EntryKind, &Plan),
+        language: Language,
+    ) -> Result<Self> {
+        let records = invoices::get_each(tx, &plan.blocked_ids()).await?;
+        let sellers: HashMap<_, _> =
+            records.iter().map(|record| (record.id, &record.invoice.seller_name)).collect();
         let blocked = plan.blocked.iter().map(|(invoice_id, why)| BlockedInvoice {
             invoice_id: *invoice_id,
+            seller_name: sellers.get(invoice_id).and_then(|&name| name.clone()),
             problem: BookingProblem::new(why, language),
         });
-        Self { blocked: blocked.collect(), next_year: plan.next_year }
+        let purchases = if kind == EntryKind::Purchase { &records[..] } else { &[] };
+        let gaps = Gaps::find(tx, books, purchases).await?;
+        Ok(Self { blocked: blocked.collect(), gaps, next_year: plan.next_year })
     }
 }
 
@@ -181,12 +198,15 @@ pub async fn preview(
     language: Language,
 ) -> Result<JournalPreview> {
     let (actor, kind) = (actor.clone(), order.kind());
-    let (books, month, plan) = app.db.read(async move |tx| order.plan(&tx, &actor).await).await?;
-    let refusal = plan.as_ref().err().map(|why| BookingProblem::new(why, language));
-    let plan = plan.unwrap_or_default();
-    let left = LeftOut::new(&plan, language);
-    let entries = plan.entries.into_iter().map(Into::into).collect();
-    Ok(JournalPreview { company_id: books.company_id, kind, month, entries, refusal, left })
+    let preview = async move |tx| {
+        let (books, month, plan) = order.plan(&tx, &actor).await?;
+        let refusal = plan.as_ref().err().map(|why| BookingProblem::new(why, language));
+        let plan = plan.unwrap_or_default();
+        let left = LeftOut::new(&tx, &books, (kind, &plan), language).await?;
+        let entries = plan.entries.into_iter().map(Into::into).collect();
+        Ok(JournalPreview { company_id: books.company_id, kind, month, entries, refusal, left })
+    };
+    app.db.read(preview).await
 }
 
 pub async fn create(
@@ -205,20 +225,17 @@ pub async fn create(
             [] => None,
             entries => Some(store(&tx, &actor, &books, month, entries).await?),
         };
-        Ok::<_, Error>((export, plan))
+        Ok::<_, Error>((export, LeftOut::new(&tx, &books, (order.kind(), &plan), language).await?))
     };
     // Refused only now, so that changes which proved to alter no entry leave the backlog.
-    let (export, plan) = app.db.write(create).await?;
-    let export = export.ok_or_else(|| match plan.blocked.first() {
+    let (export, left) = app.db.write(create).await?;
+    let export = export.ok_or_else(|| match left.blocked.first() {
         None => Error::conflict("nothing_to_export"),
-        Some((invoice, why)) => Error::conflict("export_blocked")
-            .with("invoice", invoice)
-            .with("why", why.message(language)),
+        Some(first) => Error::conflict("export_blocked")
+            .with("invoice", first.invoice_id)
+            .with("why", &first.problem.message),
     })?;
-    Ok(JournalMade {
-        export: JournalExport::new(export, language),
-        left: LeftOut::new(&plan, language),
-    })
+    Ok(JournalMade { export: JournalExport::new(export, language), left })
 }
 
 async fn store(

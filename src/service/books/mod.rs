@@ -4,6 +4,7 @@ pub mod chart;
 pub mod closing;
 pub mod coding;
 pub mod exports;
+pub mod gaps;
 pub mod lists;
 mod month;
 pub mod month_end;

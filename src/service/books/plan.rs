@@ -1,5 +1,7 @@
 //! What an export would hold: the difference between what should be booked and what was.
 
+use std::collections::BTreeSet;
+
 use jiff::civil::Date;
 use rust_decimal::{Decimal, RoundingStrategy};
 use uketori_export::journal::{Entry, EntryKind, Payment};
@@ -26,6 +28,13 @@ pub struct Plan {
     pub blocked: Vec<(i64, Error)>,
     /// Entries that wait for a second export, since a file covers one fiscal year.
     pub next_year: usize,
+}
+
+impl Plan {
+    /// In order, and each once.
+    pub fn blocked_ids(&self) -> Vec<i64> {
+        Vec::from_iter(BTreeSet::from_iter(self.blocked.iter().map(|&(id, _)| id)))
+    }
 }
 
 /// One invoice's or payment's entries to export, or the invoice that holds them up.

@@ -5,7 +5,6 @@ use uketori_store::Tx;
 use uketori_store::invoices::{Record, Review, Status};
 use utoipa::ToSchema;
 
-pub use super::actions::{Action, Outcome, act, act_on_each};
 use crate::error::{Error, Result};
 use crate::service::{Actor, Right, approval};
 

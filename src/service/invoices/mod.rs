@@ -1,6 +1,6 @@
 //! Invoices, from their reading to their approval. `docs/review.md` gives the rules.
 
-mod actions;
+pub mod actions;
 pub mod carry_over;
 pub mod change;
 mod checks;
@@ -16,7 +16,6 @@ pub mod sheet;
 mod view;
 
 pub use reading::{Knowledge, extract, record};
-pub use sheet::cell;
 use uketori_store::Tx;
 use uketori_store::invoices::list::Viewer;
 use uketori_store::invoices::{self, Record};

@@ -43,7 +43,8 @@ pub async fn extract(
 ) -> Result<Read, Stop> {
     let mut read = app.pipeline.extract(paper, pages, &known.context).await?;
     if known.any_lessons && paper.data.invoices.is_empty() {
-        for reading in &mut read.readings {
+        // A lesson reads whole pages.
+        for reading in read.readings.iter_mut().filter(|reading| reading.part.is_none()) {
             if let Some(mut taught) =
                 lessons::apply(app, &read.pages, reading, &known.context).await?
             {
@@ -80,13 +81,15 @@ pub(super) fn draft(document: &Document, reading: Reading) -> Record {
 pub async fn record(tx: &Tx, document: &Document, read: &Read) -> Result<()> {
     let mut stored = invoices::of_document(tx, None, document.id).await?;
     let is_fixed = |record: &&Record| record.locked || record.review.pages_chosen;
-    let fixed: Vec<_> = stored.iter().filter(is_fixed).map(|r| r.reading.pages.clone()).collect();
+    let fixed: Vec<_> = stored.iter().filter(is_fixed).map(|r| r.reading.clone()).collect();
     for reading in &read.readings {
         let pages = &reading.pages;
-        let meets_fixed = fixed.iter().any(|kept| kept.start < pages.end && pages.start < kept.end);
-        let same = stored.iter().position(|record| match meets_fixed {
-            true => record.reading.pages == *pages,
-            false => record.reading.pages.start == pages.start,
+        let is_same_part = |other: &Reading| other.part.unwrap_or(0) == reading.part.unwrap_or(0);
+        let meets = |kept: &Reading| kept.pages.start < pages.end && pages.start < kept.pages.end;
+        let meets_fixed = fixed.iter().any(|kept| meets(kept) && is_same_part(kept));
+        let same = stored.iter().map(|record| &record.reading).position(|other| {
+            let starts_alike = other.pages.start == pages.start && is_same_part(other);
+            starts_alike && (!meets_fixed || other.pages == *pages)
         });
         match same.map(|index| stored.remove(index)) {
             Some(same) => reread(tx, same.id, reading).await?,

@@ -205,7 +205,7 @@ pub async fn record(app: &App, actor: &Actor, id: i64, form: OutsidePayment) -> 
 
 /// Reopens a run's transfer that bounced, or takes back the record of a payment made elsewhere.
 pub async fn reopen(app: &App, actor: &Actor, id: i64, statement: Statement) -> Result<Reversal> {
-    ledger::require_reverser(actor)?;
+    actor.require_second()?;
     let (actor, note) = (actor.clone(), typed::required_note(&statement.reason)?);
     let reopen = async move |tx| {
         let mut payment = payments::get(&tx, id).await?.ok_or_else(Error::not_found)?;

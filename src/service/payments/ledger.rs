@@ -7,7 +7,7 @@ use uketori_store::{Tx, audit, invoices};
 
 use crate::error::Result;
 use crate::service::invoices::change::{moved, refresh};
-use crate::service::{Actor, Right, people};
+use crate::service::{Actor, people};
 
 pub const ASKED: &str = "reversal_asked";
 
@@ -25,11 +25,6 @@ pub enum Reversal {
     Done,
     /// It is recorded, and takes effect when someone else does the same.
     AwaitsSecondPerson,
-}
-
-/// Approvers may be the second person, though they make no payments.
-pub fn require_reverser(actor: &Actor) -> Result<()> {
-    actor.require(Right::Enter).or_else(|_| actor.require(Right::Approve))
 }
 
 /// Adds to the log of a run or a payment, and to the audit trail.

@@ -10,4 +10,4 @@ pub mod sums;
 pub mod terms;
 pub mod view;
 
-pub use ledger::{ASKED, Reversal, Statement, require_reverser};
+pub use ledger::{ASKED, Reversal, Statement};

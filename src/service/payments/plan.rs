@@ -12,7 +12,7 @@ use uketori_export::calendar::{Calendar, Shift};
 use uketori_invoice::money::from_minor;
 use uketori_store::Tx;
 use uketori_store::accounts::Account;
-use uketori_store::invoices::{self, Record};
+use uketori_store::invoices::{self, Record, Status};
 use uketori_store::payments::payers::PayingAccount;
 use uketori_store::payments::standing::{self, Standing};
 use uketori_store::payments::terms::SupplierTerms;
@@ -269,13 +269,14 @@ fn admit<'a>(
     if let Some(hold) = standing.hold.as_ref().filter(|_| claim.balance.free == 0) {
         return Err(Reason::Held(hold.signature.note.clone()));
     }
-    let account = payable(record, payee).map_err(Reason::Obstacle)?;
     let (currency, expected) = (record.invoice.currency.clone(), payer.details.currency());
     if let Some(currency) = currency.filter(|currency| currency != expected) {
         return Err(Reason::Bank(export::Error::CurrencyUnpayable { currency, expected }));
     }
-    if payer.company_id.is_some_and(|ours| record.company_id != Some(ours)) {
+    // Until it is approved, its company may be undecided.
+    let is_approved = record.status == Status::Approved;
+    if is_approved && payer.company_id.is_some_and(|ours| record.company_id != Some(ours)) {
         return Err(Reason::OtherCompany);
     }
-    Ok(account)
+    payable(record, payee).map_err(Reason::Obstacle)
 }

@@ -229,7 +229,7 @@ pub async fn mark_paid(app: &App, actor: &Actor, id: i64, execution: Execution) 
 
 /// Once the file is downloaded, this needs the statement that the bank did not execute it.
 pub async fn cancel(app: &App, actor: &Actor, id: i64, statement: Statement) -> Result<Reversal> {
-    ledger::require_reverser(actor)?;
+    actor.require_second()?;
     let actor = actor.clone();
     let cancel = async move |tx| {
         let mut run = visible(&tx, &actor, id).await?;

@@ -37,6 +37,15 @@ pub struct AccountView {
     pub confirmed: Option<Signature>,
 }
 
+/// An account that waits for a second person.
+#[derive(Debug, Clone, Serialize, utoipa::ToSchema)]
+pub struct ProposedAccount {
+    #[serde(flatten)]
+    pub account: AccountView,
+    /// Another account of its supplier. If there is one, this one is confirmed only by itself.
+    pub other: Option<String>,
+}
+
 impl From<Account> for AccountView {
     fn from(account: Account) -> Self {
         let Account { id, supplier_id, details, state, entered, confirmed } = account;
@@ -131,43 +140,82 @@ pub async fn add(
 
 /// Confirms a proposed account as the supplier's. `note` says how that was checked.
 pub async fn confirm(app: &App, actor: &Actor, id: i64, note: &str) -> Result<AccountView> {
-    decide(app, actor, id, State::Confirmed, typed::note(note)?).await
+    actor.require_second()?;
+    let (actor, note) = (actor.clone(), typed::note(note)?);
+    let confirm = async move |tx| second(&tx, &actor, find(&tx, id).await?, &note).await;
+    app.db.write(confirm).await
+}
+
+/// Confirms all or none of these suppliers' first accounts, as after an import.
+pub async fn confirm_each(app: &App, actor: &Actor, ids: Vec<i64>, note: &str) -> Result<usize> {
+    actor.require_second()?;
+    if ids.len() > MOST_LISTED {
+        return Err(Error::invalid("too_many_accounts").with("limit", MOST_LISTED));
+    }
+    let (actor, note) = (actor.clone(), typed::required_note(note)?);
+    let confirm = async move |tx| {
+        for &id in &ids {
+            let account = find(&tx, id).await?;
+            // A changed account is how invoices are forged, so it gets a look of its own.
+            if other_than(&tx, &account).await?.is_some() {
+                let refusal = Error::conflict("account_needs_own_look");
+                return Err(refusal.with("supplier", account.details.owner));
+            }
+            second(&tx, &actor, account, &note).await?;
+        }
+        Ok(ids.len())
+    };
+    app.db.write(confirm).await
 }
 
 /// Refuses a proposed account, or takes a confirmed one out of use.
 pub async fn retire(app: &App, actor: &Actor, id: i64, note: &str) -> Result<AccountView> {
-    decide(app, actor, id, State::Retired, typed::note(note)?).await
-}
-
-async fn decide(
-    app: &App,
-    actor: &Actor,
-    id: i64,
-    state: State,
-    note: String,
-) -> Result<AccountView> {
-    actor.require(Right::Enter).or_else(|_| actor.require(Right::Approve))?;
-    let actor = actor.clone();
-    let decide = async move |tx| {
-        let mut account = accounts::get(&tx, id).await?.ok_or_else(Error::not_found)?;
-        if state == State::Retired {
-            account.state = state;
-            store(&tx, &actor, &account, "account_retired", &note).await?;
-        } else if account.state != State::Proposed {
-            return Err(Error::conflict("account_not_proposed"));
-        } else if account.entered.by.id == actor.id && people::is_team(&tx).await? {
-            return Err(Error::conflict("account_needs_second_person"));
-        } else {
-            sign(&tx, &actor, &mut account, &note).await?;
-        }
+    actor.require_second()?;
+    let (actor, note) = (actor.clone(), typed::note(note)?);
+    let retire = async move |tx| {
+        let account = Account { state: State::Retired, ..find(&tx, id).await? };
+        store(&tx, &actor, &account, "account_retired", &note).await?;
         refresh_open(&tx, Some(account.supplier_id), &Status::OPEN).await?;
         Ok(account.into())
     };
-    app.db.write(decide).await
+    app.db.write(retire).await
 }
 
-/// Those that wait for a second person, oldest first.
-pub async fn proposed(app: &App) -> Result<Vec<AccountView>> {
-    let accounts = app.db.read(async |tx| accounts::proposed(&tx, MOST_LISTED).await).await?;
-    Ok(accounts.into_iter().map(AccountView::from).collect())
+async fn find(tx: &Tx, id: i64) -> Result<Account> {
+    accounts::get(tx, id).await?.ok_or_else(Error::not_found)
+}
+
+async fn second(tx: &Tx, actor: &Actor, mut account: Account, note: &str) -> Result<AccountView> {
+    if account.state != State::Proposed {
+        return Err(Error::conflict("account_not_proposed"));
+    }
+    if account.entered.by.id == actor.id && people::is_team(tx).await? {
+        return Err(Error::conflict("account_needs_second_person"));
+    }
+    sign(tx, actor, &mut account, note).await?;
+    refresh_open(tx, Some(account.supplier_id), &Status::OPEN).await?;
+    Ok(account.into())
+}
+
+/// Of its supplier's other accounts, the latest in the best state.
+async fn other_than(tx: &Tx, account: &Account) -> Result<Option<Account>> {
+    let all = accounts::of_supplier(tx, account.supplier_id).await?.into_iter();
+    Ok(all.filter(|other| other.id != account.id).max_by_key(|other| other.state))
+}
+
+/// Oldest first.
+pub async fn proposed(app: &App) -> Result<Vec<ProposedAccount>> {
+    let read = async |tx| {
+        let mut all = Vec::new();
+        for account in accounts::proposed(&tx, MOST_LISTED).await? {
+            let other = other_than(&tx, &account).await?.map(|it| bank::describe(&it.details));
+            all.push(ProposedAccount { account: account.into(), other });
+        }
+        Ok(all)
+    };
+    app.db.read(read).await
+}
+
+pub async fn count_proposed(app: &App) -> Result<u64> {
+    Ok(app.db.read(async |tx| accounts::count_proposed(&tx).await).await?)
 }

@@ -1,16 +1,24 @@
 //! The next journal file, and those made before.
 
+use std::collections::HashSet;
+
 use askama::Template;
 use axum::Router;
 use axum::extract::{Query, State};
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{get, post};
+use axum_extra::extract::Form;
 use serde::Deserialize;
+use uketori_store::books::ChartItem;
 
 use super::{Frame, ROWS};
 use crate::app::App;
 use crate::error::Result;
-use crate::service::books::exports::{self, JournalExport, JournalOrder, JournalPreview};
+use crate::service::books::exports::{
+    self, BlockedInvoice, JournalExport, JournalOrder, JournalPreview,
+};
+use crate::service::books::gaps::{self, Filling, MonthlyRate, SupplierAccount};
+use crate::service::books::{Period, settings};
 use crate::web::{Page, Shell, render};
 
 #[derive(Template)]
@@ -21,6 +29,8 @@ struct JournalPage {
     preview: JournalPreview,
     made: Option<JournalExport>,
     exports: Vec<JournalExport>,
+    chart: Vec<ChartItem>,
+    books_currency: String,
 }
 
 #[derive(Deserialize)]
@@ -30,8 +40,22 @@ struct Shown {
     before: Option<i64>,
 }
 
+/// The columns of the two tables of gaps.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Typed {
+    supplier_id: Vec<i64>,
+    account: Vec<String>,
+    sub_account: Vec<String>,
+    currency: Vec<String>,
+    month: Vec<String>,
+    rate: Vec<String>,
+}
+
 pub fn routes() -> Router<App> {
-    Router::new().route("/books/journal", get(show).post(export))
+    Router::new()
+        .route("/books/journal", get(show).post(export))
+        .route("/books/journal/gaps", post(fill))
 }
 
 async fn show(
@@ -46,7 +70,10 @@ async fn show(
         Some(id) => Some(exports::get(&app, actor, id, language).await?.0),
         None => None,
     };
+    let books = settings::get(&app, Some(preview.company_id)).await?;
     render(JournalPage {
+        chart: books.chart,
+        books_currency: books.settings.books.currency,
         frame: Frame::load(&app, &shell, preview.company_id, preview.month).await?,
         exports: exports::list(&app, Some(preview.company_id), shown.before, language).await?,
         shell,
@@ -65,4 +92,36 @@ async fn export(
     let back =
         format!("/books/journal?company_id={company_id}&month={month}&kind={kind}&made={id}");
     Ok(shell.done(&back, shell.t("journal-made").with("count", made.entries)))
+}
+
+async fn fill(
+    State(app): State<App>,
+    shell: Shell,
+    Query(period): Query<Period>,
+    Form(typed): Form<Typed>,
+) -> Result<Response> {
+    let accounts = typed.supplier_id.into_iter().zip(typed.account).zip(typed.sub_account);
+    let accounts = accounts.map(|((supplier_id, account), sub_account)| SupplierAccount {
+        supplier_id,
+        account,
+        sub_account,
+    });
+    let rates = typed.currency.into_iter().zip(typed.month).zip(typed.rate);
+    let rates = rates.map(|((currency, month), rate)| MonthlyRate { currency, month, rate });
+    let back =
+        format!("/books/journal?{}", serde_urlencoded::to_string(&period).unwrap_or_default());
+    let filling = Filling { period, accounts: accounts.collect(), rates: rates.collect() };
+    let count = gaps::fill(&app, &shell.actor, filling).await?;
+    Ok(shell.done(&back, shell.t("gaps-filled").with("count", count)))
+}
+
+impl JournalPage {
+    /// The left-out invoices that the form for gaps does not show.
+    fn blocked(&self) -> Vec<&BlockedInvoice> {
+        let left = &self.preview.left;
+        let accounts = left.gaps.accounts.iter().flat_map(|gap| &gap.invoice_ids);
+        let rates = left.gaps.rates.iter().flat_map(|gap| &gap.invoice_ids);
+        let shown: HashSet<_> = accounts.chain(rates).filter(|_| self.shell.may_enter()).collect();
+        left.blocked.iter().filter(|blocked| !shown.contains(&blocked.invoice_id)).collect()
+    }
 }

@@ -18,7 +18,8 @@ use super::listing::{Listing, query};
 use super::{Page, Shell, render};
 use crate::app::App;
 use crate::error::{Error, Result};
-use crate::service::invoices::flow::{self, Target};
+use crate::service::invoices::actions;
+use crate::service::invoices::flow::Target;
 use crate::service::invoices::list::Selection;
 
 #[derive(Template)]
@@ -92,7 +93,7 @@ async fn act_on_each(
     let targets: Option<Vec<_>> = invoice.iter().map(|ticked| target(ticked)).collect();
     let targets = targets.ok_or_else(|| Error::bad_request("invoice"))?;
     let outcomes =
-        flow::act_on_each(&app, &shell.actor, &targets, action, &reason, shell.language).await?;
+        actions::act_on_each(&app, &shell.actor, &targets, action, &reason, shell.language).await?;
     let refused: Vec<_> = outcomes.iter().filter_map(|one| one.message.as_ref()).collect();
     let done = outcomes.len() - refused.len();
     let message = match refused.first() {

@@ -12,7 +12,7 @@ use uketori_store::payments::Event;
 use super::Shell;
 use crate::app::App;
 use crate::service::payments::view::PaymentView;
-use crate::service::payments::{ASKED, Reversal, require_reverser};
+use crate::service::payments::{ASKED, Reversal};
 
 pub fn routes() -> Router<App> {
     runs::routes().merge(invoice::routes()).merge(setup::routes()).merge(import::routes())
@@ -36,6 +36,6 @@ fn reopening(payment: &PaymentView) -> &'static str {
 
 impl Shell {
     fn may_reverse(&self) -> bool {
-        require_reverser(&self.actor).is_ok()
+        self.actor.require_second().is_ok()
     }
 }

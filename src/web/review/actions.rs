@@ -9,7 +9,8 @@ use serde_json::json;
 use super::queue::{following, is_sorted};
 use crate::app::App;
 use crate::error::{Error, Result};
-use crate::service::invoices::flow::{self, Action, Target};
+use crate::service::invoices::actions::{Action, act};
+use crate::service::invoices::flow::Target;
 use crate::service::invoices::list::Selection;
 use crate::service::invoices::{self, history, papers};
 use crate::service::{Right, engines};
@@ -64,7 +65,7 @@ pub async fn decide(
             let named =
                 json!({"action": action, "keep_original": keep_original, "original": other});
             let action: Action = serde_json::from_value(named).map_err(Error::bad_request)?;
-            flow::act(&app, actor, target, action, &reason, language).await?;
+            act(&app, actor, target, action, &reason, language).await?;
         }
     }
     let next = match below {

@@ -78,6 +78,52 @@ async fn a_foreign_invoice_waits_for_its_rate_and_its_payment_books_the_loss() {
 }
 
 #[tokio::test]
+async fn each_missing_account_and_monthly_rate_is_asked_for_once() {
+    let server = office().await;
+    let dollars = || json!({"currency": "USD"});
+    let first = server.approved(&bill(1, 1, 10_000)).await;
+    server.approved(&bill(1, 2, 20_000)).await;
+    let foreign = server.approved_with(&bill(2, 3, 1_000), dollars()).await;
+    server.approved_with(&bill(2, 4, 2_000), dollars()).await;
+    server.approved_with(&dated("2026-10-31", bill(2, 5, 3_000)), dollars()).await;
+    server.approved(&bill(3, 6, 30_000)).await;
+    server.set_books(json!({"expense": {"account": ""}})).await;
+    let gaps = async || {
+        let gaps = &server.get("/api/v1/journal-exports/preview?month=2026-11").await.ok()["gaps"];
+        [
+            picked(&gaps["accounts"], &["invoice_ids"]),
+            picked(&gaps["rates"], &["month", "invoice_ids"]),
+        ]
+    };
+    let all =
+        [json!([[[1, 2]], [[3, 4, 5]], [[6]]]), json!([["2026-10", [5]], ["2026-11", [3, 4]]])];
+    assert_eq!(gaps().await, all);
+
+    let fill = async |rate| {
+        let accounts = json!([
+            {"supplier_id": first["supplier_id"], "account": " 修繕費 "},
+            {"supplier_id": foreign["supplier_id"], "account": "通信費"},
+        ]);
+        let rates = json!([{"currency": "USD", "month": "2026-11", "rate": rate}]);
+        let filling = json!({"month": "2026-11", "accounts": accounts, "rates": rates});
+        server.post("/api/v1/journal-exports/gaps", filling).await
+    };
+    fill("-1").await.refused(422, "exchange_rate_invalid");
+    assert_eq!(fill("１５０．５").await.ok()["invoices"], 5);
+    assert_eq!(gaps().await, [json!([[[6]]]), json!([["2026-10", [5]]])]);
+    assert_eq!(fill("999").await.ok()["invoices"], 0);
+    assert_eq!(
+        server.journal("purchase", "2026-11").await,
+        [
+            "2026-11-30,修繕費,11000,未払金,11000",
+            "2026-11-30,修繕費,22000,未払金,22000",
+            "2026-11-30,通信費,165550,未払金,165550",
+            "2026-11-30,通信費,331100,未払金,331100",
+        ]
+    );
+}
+
+#[tokio::test]
 async fn an_imported_chart_checks_names_and_gives_a_mapped_file_its_codes() {
     let server = books().await;
     let list = "勘定科目一覧\n\n科目コード,勘定科目,補助科目,備考\n620,外注費,,x\n,,製造\n315,未払金,\n999,未払金,\n";

@@ -69,6 +69,22 @@ async fn an_amount_far_above_the_usual_stops_an_invoice() {
 }
 
 #[tokio::test]
+async fn a_due_date_that_the_supplier_usually_prints_is_missed() {
+    let server = Server::start().await;
+    let without_due_date = async |paper: Sample| {
+        let mut page = paper.page();
+        let row = page.lines.iter().find(|line| line.text == "お支払期限").unwrap().rect.top;
+        page.lines.retain(|line| line.rect.top != row);
+        server.read("invoice.pdf", Sample::pdf_of(&[page])).await["invoices"][0].take()
+    };
+    server.vouch_for(&Sample::new(1, 1)).await;
+    let first = without_due_date(Sample::new(1, 2)).await;
+    assert_eq!(stops(&first), ["due_date_absent"]);
+    server.decide(&first, "confirm").await.ok();
+    assert_eq!(stops(&without_due_date(Sample::new(1, 3)).await), NONE);
+}
+
+#[tokio::test]
 async fn in_a_team_an_account_is_paid_only_after_a_second_person_confirms_it() {
     let server = Server::start().await;
     let (clerk, boss) = (server.user("sato", "clerk").await, server.user("ito", "approver").await);
@@ -90,6 +106,33 @@ async fn in_a_team_an_account_is_paid_only_after_a_second_person_confirms_it() {
 
     decide(&boss, account, "retire").await.ok();
     assert_eq!(stops(&boss.reload(&invoice).await), ["bank_account_retired"]);
+}
+
+#[tokio::test]
+async fn first_accounts_are_confirmed_together_and_a_changed_one_alone() {
+    let server = Server::start().await;
+    server.vouch_for(&Sample::new(3, 0)).await;
+    let (clerk, boss) = (server.user("sato", "clerk").await, server.user("ito", "approver").await);
+    let changed = Sample { account: "1234567".into(), ..Sample::new(3, 3) };
+    for paper in [Sample::new(1, 1), Sample::new(2, 2), changed] {
+        clerk.vouch_for(&paper).await;
+    }
+    let next = clerk.receive(&Sample::new(2, 4)).await;
+    assert!(boss.get("/invoices").await.text().contains("wait for a second person: 3"));
+    let ids: Vec<_> = proposed(&boss).await.iter().map(|account| account["id"].clone()).collect();
+    let confirm = async |person: &Client, ids: &[Value]| {
+        person
+            .post("/api/v1/supplier-accounts/confirm", json!({"ids": ids, "reason": "電話"}))
+            .await
+    };
+    confirm(&clerk, &ids[..2]).await.refused(409, "account_needs_second_person");
+    confirm(&boss, &ids).await.refused(409, "account_needs_own_look");
+    assert_eq!(proposed(&boss).await.len(), 3);
+
+    assert_eq!(confirm(&boss, &ids[..2]).await.status, 204);
+    assert_eq!(clerk.reload(&next).await["status"], "ready");
+    let [left] = &proposed(&boss).await[..] else { panic!("expected one account") };
+    assert!(left["other"].as_str().unwrap().contains("7000003"));
 }
 
 #[tokio::test]
@@ -129,4 +172,22 @@ async fn suppliers_are_found_and_edited_and_a_misread_one_disappears() {
         let page = server.get(&format!("/api/v1/suppliers?q={text}")).await.ok();
         assert_eq!(page["suppliers"].as_array().unwrap().len(), found, "{text}");
     }
+}
+
+#[tokio::test]
+async fn what_a_bank_would_refuse_is_said_at_review() {
+    let server = Server::start().await;
+    let refusals = |invoice: &Value| -> Vec<Value> {
+        let findings = invoice["findings"].as_array().unwrap().iter();
+        let refusals = findings.filter(|finding| finding["code"] == "bank_account_unpayable");
+        refusals.map(|finding| json!([finding["field"], finding["message"]])).collect()
+    };
+    let paper =
+        Sample { bank: "三井住友銀行 月面支店 普通".into(), ..Sample::new(1, 1) };
+    let invoice = server.receive(&paper).await;
+    let message = "No bank file can pay this account yet. The branch “月面支店” is not in the \
+                   directory. Enter both its name and its 3-digit code.";
+    assert_eq!(refusals(&invoice), [json!(["branch_name", message])]);
+    let mended = server.correct(&invoice, json!({"branch_code": "987"})).await.ok();
+    assert_eq!(refusals(&mended), [] as [Value; 0]);
 }

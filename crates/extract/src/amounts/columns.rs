@@ -15,6 +15,8 @@ pub enum Column {
     Tax,
     Discount,
     Amount,
+    /// Where items of another kind, such as untaxed ones or expenses, have their amounts.
+    OtherAmount,
     Other,
 }
 
@@ -28,6 +30,9 @@ impl Column {
             _ if has(PRICE) && !has(TOTAL | AMOUNT) && !label.all(TAX | RATE) => Self::Price,
             _ if has(UNIT) && has(AMOUNT | NET) => Self::Price,
             _ if has(TAX | RATE) && !has(NET | GROSS) => Self::Tax,
+            _ if label.is(BASE | EXEMPT) && label.terms.only(BASE | EXEMPT | AMOUNT) => {
+                Self::OtherAmount
+            }
             _ if has(NUMBER | CODE | PREVIOUS | CARRIED | PAID | BASE) => Self::Other,
             _ if has(AMOUNT | TOTAL | SUBTOTAL | NET | GROSS | PURCHASES) => Self::Amount,
             _ if has(DESCRIPTION | DETAIL) || label.is(NAME) => Self::Description,
@@ -102,7 +107,7 @@ impl Columns {
         for index in amounts {
             // Before the price, `Amount` means how many.
             let counts = !has_quantity && prices.first().is_some_and(|&price| index < price);
-            columns[index].0 = if counts { Column::Quantity } else { Column::Other };
+            columns[index].0 = if counts { Column::Quantity } else { Column::OtherAmount };
         }
         columns[amount].0 = Column::Amount;
         Some(Self(columns))

@@ -28,6 +28,9 @@ use self::totals::Totals;
 use crate::draft::Draft;
 use crate::layout::{Sheet, Token};
 
+/// How long before its month rent or a booking may be billed. Any later month is last year's.
+const MONTHS_AHEAD: i8 = 3;
+
 /// Reads every amount. The header fields have been read.
 pub fn read<'a>(
     draft: &mut Draft,
@@ -135,7 +138,9 @@ fn record_lines(draft: &mut Draft, table: Table) {
             line.tax_rate.or_else(|| implied_rate(item.reduced, &rates).filter(|_| is_marked));
         line.date = line.date.or_else(|| {
             let ((month, day), issued) = (item.day?, issued?);
-            Date::new(issued.year() - i16::from(month > issued.month() + 1), month, day?).ok()
+            let ahead = month - issued.month();
+            let years = i16::from(ahead <= MONTHS_AHEAD - 12) - i16::from(ahead > MONTHS_AHEAD);
+            Date::new(issued.year() + years, month, day?).ok()
         });
         line
     });

@@ -139,6 +139,7 @@ fn read(token: Token) -> Option<Amount> {
     if (!is_money && text.len() > 1 && text.starts_with('0'))
         || (token.has_unit() && !is_money)
         || is_rate_column(token)
+        || is_count(token)
     {
         return None;
     }
@@ -151,6 +152,28 @@ fn read(token: Token) -> Option<Amount> {
     // Among amounts with cents, a bare whole number is more likely a count.
     let strength = if is_money || !token.sheet.has_decimals() { strength } else { 0.6 * strength };
     Some(Amount { value, token, role, strength, rate: rate(token) })
+}
+
+/// `17,000 PCS`
+fn is_count(token: Token) -> bool {
+    let ends_cell = token.rightwards().nth(1).is_none_or(|next| !next.shares_cell(token));
+    token.currency().is_none()
+        && ends_cell
+        && token.suffix().is_some_and(|unit| unit.is(QUANTITY) && unit.terms.only(QUANTITY))
+}
+
+/// The label of a row whose first cells hold other numbers, where that outweighs the column's.
+fn role_of_row(token: Token) -> Option<Role> {
+    let mut cells = token.leftwards().take(6).filter_map(|left| left.cell().next());
+    let follows_count = is_count(cells.clone().next().filter(|left| left.amount().is_some())?);
+    let label = cells.find(|first| first.amount().is_none())?.label();
+    match Role::of(label).filter(|_| label.stray == 0)? {
+        // A contract's sum, or what was billed before, with its tax and its gross beside it.
+        Role::Foreign | Role::PreviousBill if label.any(OTHER | PREVIOUS) => {
+            token.heading(4).filter(|heading| heading.any(TAX | GROSS)).map(|_| Role::Foreign)
+        }
+        role => follows_count.then_some(role),
+    }
 }
 
 /// In a table with the rates across its top, the row says what an amount is, and the column whose.
@@ -182,7 +205,7 @@ fn column_rate(token: Token) -> Option<Decimal> {
 }
 
 fn role(token: Token) -> Option<(Role, f32)> {
-    if let Some(role) = role_under_rates(token) {
+    if let Some(role) = role_under_rates(token).or_else(|| role_of_row(token)) {
         return Some((role, 1.0));
     }
     // Words after an amount are its own only if no other amount follows them.

@@ -97,7 +97,13 @@ impl<'a> Table<'a> {
             .iter()
             .copied()
             .filter(|&number| columns.under(number) == Column::Amount && !number.has_unit());
-        let amount = in_column.max_by_key(|&amount| factors(&numbers, amount).is_some());
+        let of_other_kind = || match numbers[..] {
+            [only] if columns.under(only) == Column::OtherAmount && only.is_money() => Some(only),
+            _ => None,
+        };
+        let amount = in_column
+            .max_by_key(|&amount| factors(&numbers, amount).is_some())
+            .or_else(of_other_kind);
         let product = amount.and_then(|amount| factors(&numbers, amount));
         let roles = || {
             sheet

@@ -69,7 +69,10 @@ fn institution(token: Token<'_>, terms: Terms) -> Option<(Token<'_>, &str)> {
         let is_name = token.label().stray > 0
             && token.label().stray < 4
             && !token.label().any(SENTENCE | PAY | ACCOUNT);
-        return is_name.then(|| (token, token.text()));
+        let next_label = words.iter().find(|word| word.terms.any(IBAN | BIC));
+        let end = next_label.map_or(token.range.end, |word| word.range.start);
+        let name = text[token.range.start..end].trim_end_matches([' ', '\t', ',', '|', '·']);
+        return (is_name && !name.is_empty()).then_some((token, name));
     }
     let earlier = words[..index]
         .iter()

@@ -92,6 +92,10 @@ fn by_suffix(token: Token) -> Option<(Meaning, f32)> {
         _ if suffix.all(UNTIL | YEAR_FIRST) => {
             (Meaning::Due, if token.cell_label().any(PAY) { 0.9 } else { 0.45 })
         }
+        // `bis 17.12.2026 netto`, after the offer of a discount.
+        _ if suffix.is(NET) && token.beside().is_some_and(|label| label.any(UNTIL)) => {
+            (Meaning::Due, 0.9)
+        }
         _ if suffix.any(DIRECT_DEBIT) => (Meaning::Due, 0.8),
         _ if suffix.is(CLOSING) => (Meaning::Closing, 1.0),
         _ if suffix.is(ISSUE) && ends_cell => (Meaning::Issue, 0.9),

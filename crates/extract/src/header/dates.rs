@@ -120,6 +120,13 @@ fn issue(draft: &mut Draft, dates: &[Dated], table: &Table) -> Option<Date> {
         {
             Some(0.55)
         }
+        // A Korean letter is dated at its foot, on a line of its own over the sender's name.
+        None if dated.token.sheet.script == Script::Korean
+            && dated.token.sheet.row(dated.token.row).len() == 1
+            && dates.iter().filter(|other| other.is_vague()).count() == 1 =>
+        {
+            Some(0.55)
+        }
         None => Some(0.35 - 0.1 * dated.token.depth()),
         Some(Meaning::Closing) => Some(0.52),
         Some(Meaning::Transaction)

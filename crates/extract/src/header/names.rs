@@ -56,7 +56,9 @@ pub fn name_in(token: Token) -> Option<Name> {
         || meaning.any(
             TITLE | REGISTRATION | PHONE | NUMBER | DATE | TOTAL | TAX | ADDRESS | DEADLINE | PAGE,
         );
-    let label = label.or_else(|| label_before(token)).or_else(|| over(token));
+    // Such a label heads a value below it, in a column of its own.
+    let before = || label_before(token).filter(|label| form.is_none() || !label.any(DATE));
+    let label = label.or_else(before).or_else(|| over(token));
     let is_introduced = label.is_some_and(|label| Side::introduced_by(label).is_some())
         && meaning.terms.only(BUYER | SELLER | NAME)
         && name.is_ascii();
@@ -228,7 +230,12 @@ fn trim(token: Token, segment: Range<usize>) -> Option<(Range<usize>, Terms)> {
                 .contains(|c: char| matches!(c, ',' | '\t' | '(') || c.is_ascii_digit())
         }),
         Some(form) if form.start > segment.start => Some(form.end),
-        _ => rest.find(',').filter(|_| is_western).map(|comma| segment.start + comma),
+        _ if is_western => rest.find(',').map(|comma| segment.start + comma),
+        // A room or a customer's code.
+        _ => rest
+            .rfind('(')
+            .filter(|&open| rest[open + 1..].starts_with(|c: char| c.is_ascii_digit()))
+            .map(|open| segment.start + open),
     };
     let value = token.cell().find(|other| {
         other.range.start > segment.start

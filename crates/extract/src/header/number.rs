@@ -110,7 +110,10 @@ fn score(token: Token, kind: DocumentType, is_in_header: bool) -> Option<f32> {
         );
         let fit = match () {
             _ if is_foreign || (label.any(DATE | DEADLINE) && !label.any(NUMBER)) => 0.0,
-            _ if label.any(own) && label.any(NUMBER | REFERENCE | CODE) && !label.any(BUYER) => 1.0,
+            _ if label.any(own) && label.any(NUMBER | REFERENCE | CODE) && !label.any(BUYER) => {
+                // `請求 ID` and `Billing ID` may stand beside the paper's own number.
+                if label.any(TITLE) { 1.0 } else { 0.93 }
+            }
             _ if label.any(own) && label.any(TITLE) && is_plain_code => 0.85,
             _ if label.any(BUYER | SELLER | ORDER | DELIVERY | QUOTE | PAY | SHIP_TO | CONTACT) => {
                 0.0

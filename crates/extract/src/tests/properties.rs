@@ -50,7 +50,7 @@ proptest! {
         let lessons = learn(&pages, Field::Total, "110000").into_iter().collect();
         let mut next_page = 0;
         for reading in extract(&pages, &Context { lessons, ..Context::default() }) {
-            prop_assert_eq!(reading.pages.start, next_page);
+            prop_assert_eq!(reading.pages.start + usize::from(reading.part > Some(0)), next_page);
             prop_assert!(reading.sources.values().all(|source| reading.pages.contains(&source.page)));
             prop_assert!(reading.invoice.total.is_some() || reading.findings(TODAY).iter().any(|finding| finding.blocking));
             next_page = reading.pages.end;

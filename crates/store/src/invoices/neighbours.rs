@@ -1,5 +1,6 @@
 //! The other invoices that one is checked against. No query here grows with a supplier's history.
 
+use jiff::civil::Date;
 use serde::Deserialize;
 
 use super::{Record, Status, get_each, number_key, order_key, request_key, thousandths};
@@ -59,12 +60,13 @@ pub struct Earlier {
     /// In minor units.
     pub amount_due: Option<i64>,
     pub account_number: Option<String>,
+    pub due_date: Option<Date>,
 }
 
 /// The supplier's last invoices before this one, newest first.
 pub async fn recent(tx: &Tx, record: &Record) -> Result<Vec<Earlier>> {
     let sql = format!(
-        "SELECT status, currency, amount_due, account_number FROM invoices
+        "SELECT status, currency, amount_due, account_number, due_date FROM invoices
          WHERE supplier_id = $1 AND id < $2 ORDER BY id DESC LIMIT {RECENT}"
     );
     tx.all(&sql, params![record.supplier_id, record.id]).await

@@ -18,8 +18,8 @@ use crate::error::Result;
 use crate::language::Language;
 use crate::service::archive::keeping::{self, Keeping};
 use crate::service::archive::{day_of, instant};
-use crate::service::invoices::cell;
 use crate::service::invoices::history::Event;
+use crate::service::invoices::sheet::cell;
 
 /// In bytes, which keeps a whole name within the 255 that file systems allow.
 const LONGEST_PART: usize = 120;
