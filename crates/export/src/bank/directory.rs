@@ -135,16 +135,24 @@ fn offers(query: &str, code: &str, key: &str, kana: &str) -> bool {
 fn bank_key(name: &str) -> String {
     let short =
         SHORT_FORMS.iter().fold(normalise(name), |name, (long, short)| name.replace(long, short));
+    let short = with_large_kana(&short);
     match short.trim().strip_prefix("JA") {
         Some(place) => fold(place.trim_end_matches("農協")) + "農協",
         None => fold(&short),
     }
 }
 
+/// OCR often takes a small kana for the large one, which follows it in Unicode.
+fn with_large_kana(name: &str) -> String {
+    let large =
+        |c: char| char::from_u32(c as u32 + 1).filter(|_| "っゃゅょァィゥェォッャュョ".contains(c));
+    name.chars().map(|c| large(c).unwrap_or(c)).collect()
+}
+
 /// ゆうちょ's branches are named by their digits, in either script.
 fn branch_key(name: &str) -> String {
     let digit = |c| ('0'..='9').zip("〇一二三四五六七八九".chars()).find(|(_, kanji)| *kanji == c);
-    let name = normalise(name).replace(['○', '◯', '零'], "0").replace('ヶ', "ケ");
+    let name = with_large_kana(&normalise(name)).replace(['○', '◯', '零'], "0").replace('ヶ', "ケ");
     let name: String = name.chars().map(|c| digit(c).map_or(c, |(digit, _)| digit)).collect();
     fold(&name).trim_end_matches("支店").to_owned()
 }
@@ -160,6 +168,7 @@ mod tests {
             ("株式会社 三菱UFJ銀行", "0005"),
             ("三菱東京ＵＦＪ銀行", "0005"),
             ("paypay銀行", "0033"),
+            ("ゆうちよ銀行", "9900"),
             ("東京東信用金庫", "1320"),
             ("中央ろうきん", "2963"),
             ("JA東京むさし", "5087"),

@@ -202,7 +202,8 @@ impl<'a> Evidence<'a> {
         let fits =
             fits_one_rate || base_sum(&self.rates).and(tax_sum(&self.rates)) == Some(tax.value);
         let is_borne_out = printed_net.is_some() || self.is_sum(value);
-        let is_included = self.is_sum(total.value) && fits;
+        let is_on_top = !fits_one_rate && self.fits_rate(tax.value, total.value);
+        let is_included = self.is_sum(total.value) && fits && !is_on_top;
         let needs_no_label =
             is_borne_out && (fits || whole_rate(tax.value, value, self.digits).is_some());
         if tax_score < 0.3 && !needs_no_label {

@@ -6,6 +6,7 @@ use uketori_invoice::{AccountType, Field};
 use super::number::{is_identifier, written};
 use crate::draft::Draft;
 use crate::layout::Token;
+use crate::words::is_unspaced;
 use crate::words::term::*;
 
 /// Reads them from the lines around the account number, nearest first.
@@ -20,10 +21,15 @@ pub fn read(draft: &mut Draft, account: Token) {
             .find_map(|token| institution(token, terms))
             .or_else(|| around().find_map(|token| labelled_text(token, terms)))
     };
+    let holders = || around().filter_map(holder);
+    let in_kana = holders().find(|(_, text)| is_kana(text));
     let found = [
-        (Field::BankName, named(BANK)),
+        (Field::BankName, named(BANK).or_else(|| around().find_map(cooperative))),
         (Field::BranchName, named(BRANCH)),
-        (Field::AccountHolder, around().find_map(holder).or_else(|| around().find_map(kana_line))),
+        (
+            Field::AccountHolder,
+            in_kana.or(holders().next()).or_else(|| around().find_map(kana_line)),
+        ),
         (Field::Bic, around().find_map(bic)),
     ];
     for (field, (token, text)) in
@@ -63,8 +69,11 @@ fn is_code(token: Token, digits: usize, owner: Terms) -> bool {
 /// A name that ends in the word for a bank or a branch, such as `みずほ銀行` or `本店`.
 fn institution(token: Token<'_>, terms: Terms) -> Option<(Token<'_>, &str)> {
     let (text, words) = (token.cell_text(), &token.phrase()?.words);
-    let index = words.iter().position(|word| word.terms.any(terms) && !word.terms.any(CODE))?;
-    let last = words[index..].iter().take_while(|word| word.terms.any(terms)).last()?;
+    let names_it = |word: Terms| word.any(terms) && !word.any(CODE);
+    // Of `MUFG Bank 三菱UFJ銀行`, the directory knows the second.
+    let native = words.iter().position(|word| names_it(word.terms) && word.terms.any(YEAR_FIRST));
+    let index = native.or_else(|| words.iter().position(|word| names_it(word.terms)))?;
+    let last = words[index..].iter().take_while(|word| names_it(word.terms)).last()?;
     if !last.terms.any(YEAR_FIRST) {
         let is_name = token.label().stray > 0
             && token.label().stray < 4
@@ -87,6 +96,13 @@ fn institution(token: Token<'_>, terms: Terms) -> Option<(Token<'_>, &str)> {
     (!is_label).then_some((token, name))
 }
 
+/// A farmers' bank, whose name has no word for a bank: `JA東京むさし`.
+fn cooperative(token: Token<'_>) -> Option<(Token<'_>, &str)> {
+    let is_name =
+        |word: &&str| word.strip_prefix("JA").is_some_and(|it| it.starts_with(is_unspaced));
+    token.text().split_whitespace().find(is_name).map(|name| (token, name))
+}
+
 /// The text after a label such as `銀行名` or `Bank:`.
 fn labelled_text(token: Token<'_>, terms: Terms) -> Option<(Token<'_>, &str)> {
     let is_named = token.label().stray > 0
@@ -100,11 +116,16 @@ fn holder(label: Token<'_>) -> Option<(Token<'_>, &str)> {
         .trim_start_matches("(カナ)")
         .trim_start_matches(['.', ':', ' ', '\t', ')', '】']);
     let (token, text) = match rest {
-        "" => label
-            .rightwards()
-            .next()
-            .or_else(|| label.below(1.5))
-            .map(|value| (value, value.cell_text()))?,
+        "" => {
+            let is_value = |token: &Token| !token.is_words() || token.label().stray > 0;
+            let beside = label.rightwards().next().filter(|next| {
+                is_value(next) && (next.shares_cell(label) || !next.cell_text().contains(':'))
+            });
+            // The cell below may have run into the one on its left.
+            let under = |token: &Token| is_value(token) && token.rect.right > label.rect.left;
+            let value = beside.or_else(|| label.below(1.5)?.cell().find(under))?;
+            (value, &value.cell_text()[value.range.start..])
+        }
         _ => (label, rest),
     };
     let is_bracketed = label.cell_text()[..word.range.start].ends_with('(')
@@ -112,13 +133,15 @@ fn holder(label: Token<'_>) -> Option<(Token<'_>, &str)> {
     Some((token, text.strip_suffix(')').filter(|_| is_bracketed).unwrap_or(text)))
 }
 
-/// A holder's name as banks spell it, in katakana only.
 fn kana_line(token: Token<'_>) -> Option<(Token<'_>, &str)> {
-    let is_kana = |c: char| matches!(c, 'ァ'..='ー');
-    let text = token.text();
-    (text.chars().filter(|&c| is_kana(c)).count() >= 3
-        && text.chars().all(|c| is_kana(c) || c.is_ascii()))
-    .then_some((token, text))
+    (token.label().stray > 0 && is_kana(token.text())).then(|| (token, token.text()))
+}
+
+/// Whether a name is as banks spell it, in katakana only.
+fn is_kana(name: &str) -> bool {
+    let is_letter = |c: char| matches!(c, 'ァ'..='ー');
+    name.chars().filter(|&c| is_letter(c)).count() >= 3
+        && name.chars().all(|c| is_letter(c) || c.is_ascii())
 }
 
 fn bic(token: Token<'_>) -> Option<(Token<'_>, &str)> {

@@ -200,7 +200,7 @@ pub fn extent(token: Token) -> Range<usize> {
             .words
             .iter()
             .rfind(|word| {
-                word.terms.any(NUMBER | TITLE | REFERENCE | REGISTRATION | IBAN | ACCOUNT)
+                word.terms.any(NUMBER | TITLE | REFERENCE | REGISTRATION | IBAN | ACCOUNT | ROUTING)
                     || word.terms.any(YEAR_FIRST) && word.range.len() > 3
             })
             .map_or(before.range.start, |word| word.range.end);

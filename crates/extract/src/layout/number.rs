@@ -67,6 +67,9 @@ pub fn amount_at(text: &str, starts_cell: bool) -> Option<(Number, usize)> {
     } else if let Some(after) = rest.trim_start().strip_prefix("CR").filter(|after| !goes_on(after))
     {
         (negative, rest) = (true, after);
+    } else if let Some(after) = rest.strip_prefix('T').filter(|it| has_decimals && !goes_on(it)) {
+        // American invoices mark a taxable line so.
+        rest = after;
     }
     if opened {
         rest = rest.strip_prefix(')')?;

@@ -53,6 +53,9 @@ fn shown(reading: &Reading, name: &str) -> String {
     let parts: Vec<String> = match name {
         "findings" => blocking(reading),
         "lines" => invoice.lines.iter().map(|line| text(line.amount)).collect(),
+        "line_dates" => {
+            invoice.lines.iter().flat_map(|line| line.date).map(|day| day.to_string()).collect()
+        }
         "first_line" => invoice
             .lines
             .iter()
