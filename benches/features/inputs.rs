@@ -3,6 +3,7 @@
 use std::io::{Cursor, Write};
 use std::ops::Range;
 
+use base64::prelude::*;
 use uketori_page::{Line, Page, Rect};
 
 use crate::support::Sample;
@@ -67,6 +68,31 @@ pub fn zip(invoices: impl Iterator<Item = Sample>) -> Vec<u8> {
         zip.write_all(&invoice.pdf()).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+pub fn mail(invoice: &Sample) -> Vec<u8> {
+    let lines: Vec<_> = invoice.pdf().chunks(57).map(|line| BASE64_STANDARD.encode(line)).collect();
+    let mail = format!(
+        "From: {}@example.jp\nSubject: {}\nContent-Type: multipart/mixed; boundary=cut\n\n\
+         --cut\nContent-Type: text/plain; charset=utf-8\n\n請求書をお送りします。\n\
+         --cut\nContent-Disposition: attachment; filename=invoice.pdf\n\
+         Content-Transfer-Encoding: base64\n\n{}\n--cut--\n",
+        invoice.account,
+        invoice.number,
+        lines.join("\n")
+    );
+    mail.replace('\n', "\r\n").into()
+}
+
+/// The tax agency's bulk file.
+pub fn register(rows: u32) -> String {
+    let row = |row| {
+        let number = rand::random_range(1..10) * 10_u64.pow(12) + u64::from(row);
+        format!(
+            "{row},T{number},01,0,2,1,1,2023-10-01,2023-10-01,,,,,,,,,,株式会社第{row}商事,,,,,\n"
+        )
+    };
+    (1..=rows).map(row).collect()
 }
 
 /// Writes the files into a new folder.

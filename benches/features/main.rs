@@ -14,17 +14,19 @@ use clock::{Clock, printed, succeeded};
 use reqwest::Method;
 use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
-use support::{Client, Reply, Sample, Server, sample};
+use support::{Client, Reply, Sample, Server, eventually, sample};
 
-/// The usual sizes. Files come in by three ways, so a month has three times `FILES`, and the stack.
+/// The usual sizes. Files come in by five ways, so a month has five times `FILES`, and the stack.
 const FILES: u32 = 100;
 const SUPPLIERS: u32 = 50;
 const USERS: u32 = 10;
 const PAGES: u32 = 10;
 const ITEMS: u32 = 100;
 const SCANS: u32 = 4;
+const REGISTRATIONS: u32 = 100_000;
 /// The most that the inbox shows, and so can tick, at once.
 const TICKED: usize = 100;
+const WATCHED: &str = "watched";
 
 struct Month {
     scale: u32,
@@ -40,10 +42,18 @@ async fn main() {
 
 impl Month {
     async fn run(scale: u32) -> Clock {
-        let mut month = Self { scale, server: Server::start().await, clock: Clock::default() };
+        let mut server = Server::prepare(&[]).await;
+        let [config, watched] =
+            ["uketori.toml", WATCHED].map(|it| server.data().with_file_name(it));
+        let folder = format!("[[folder]]\nname = 'in'\npath = {watched:?}\npoll_seconds = 0.1");
+        std::fs::create_dir(watched).and(std::fs::write(&config, folder)).unwrap();
+        server.settings.insert("UKETORI_CONFIG".into(), config.display().to_string());
+        server.run().await;
+        let mut month = Self { scale, server, clock: Clock::default() };
         month.extract().await;
         let approver = month.set_up().await;
         let long_invoice = month.take_in().await;
+        month.collect().await;
         month.review(long_invoice).await;
         month.approve(&approver).await;
         month.pay().await;
@@ -65,6 +75,11 @@ impl Month {
         let mut cases = vec![
             ("Read 100 text PDFs", self.invoices(0, FILES).map(|one| one.pdf()).collect(), files),
             ("Read a ZIP of 100", vec![inputs::zip(self.invoices(0, FILES))], files),
+            (
+                "Read 100 mails",
+                self.invoices(0, FILES).map(|one| inputs::mail(&one)).collect(),
+                files,
+            ),
             ("Read a PDF of 10 invoices", vec![inputs::stack(self.invoices(0, PAGES))], pages),
             ("Read an invoice of 100 items", vec![long], 1),
             ("Read 100 e-invoices", copies("jp-pint.xml", FILES), files),
@@ -80,15 +95,20 @@ impl Month {
         }
     }
 
-    /// Returns an approver. Suppliers come first, while one person may still confirm accounts.
+    /// Returns an approver.
     async fn set_up(&mut self) -> Client {
         let Self { server, clock, scale } = self;
         let account = json!({"name": "メイン", "bank": "0005", "branch": "001",
             "account_type": "current", "number": "7654321", "holder": "カ）ヒナタショウカイ",
             "consignor_code": "123456"});
         server.post("/api/v1/paying-accounts", account).await.ok();
-        let settings = server.request(Method::PUT, "/api/v1/books/settings");
-        Reply::to(settings.json(&json!({"expense": {"account": "外注費"}}))).await.ok();
+
+        for number in 1..USERS * *scale {
+            server.user(&format!("clerk {number}"), "clerk").await;
+        }
+        clock.command("List 10 users", server.command().args(["user", "list"])).await;
+        clock.view("List 10 users", server, &["/api/v1/users", "/settings/users"]).await;
+        let approver = server.user("approver", "approver").await;
 
         let (feature, list) = ("Import 50 suppliers", inputs::supplier_list(SUPPLIERS * *scale));
         let form = Form::new().part("file", Part::text(list.clone()).file_name("suppliers.csv"));
@@ -98,12 +118,13 @@ impl Month {
         clock.time(feature, Api, Reply::to(store.body(list))).await.ok();
         clock.view("List suppliers", server, &["/api/v1/suppliers", "/suppliers"]).await;
 
-        for number in 1..USERS * *scale {
-            server.user(&format!("clerk {number}"), "clerk").await;
-        }
-        clock.command("List 10 users", server.command().args(["user", "list"])).await;
-        clock.view("List 10 users", server, &["/api/v1/users", "/settings/users"]).await;
-        server.user("approver", "approver").await
+        let proposed = server.get("/api/v1/supplier-accounts/proposed").await.ok();
+        let ids: Vec<_> =
+            proposed["accounts"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
+        let confirm = approver
+            .post("/api/v1/supplier-accounts/confirm", json!({"ids": ids, "reason": "照合済み"}));
+        succeeded(clock.time("Confirm their accounts", Api, confirm).await);
+        approver
     }
 
     /// Returns the id of the invoice with many items.
@@ -114,6 +135,7 @@ impl Month {
         let uploads = [
             ("Read 100 text PDFs", loose),
             ("Read a ZIP of 100", vec![inputs::zip(self.invoices(2, FILES))]),
+            ("Read 100 mails", self.invoices(4, FILES).map(|one| inputs::mail(&one)).collect()),
             ("Read a PDF of 10 invoices", vec![inputs::stack(self.invoices(3, PAGES))]),
             ("Read an invoice of 100 items", vec![long]),
         ];
@@ -137,6 +159,16 @@ impl Month {
             &server.document(last["documents"][0]["id"].as_i64().unwrap()).await["invoices"][0];
         assert_eq!(long["lines"].as_array().unwrap().len() as u32, ITEMS * *scale);
         long["id"].clone()
+    }
+
+    async fn collect(&mut self) {
+        let (files, server) =
+            (inputs::folder(self.invoices(5, FILES).map(|one| one.pdf())), &self.server);
+        let read = async || server.get("/api/v1/stats").await.ok()["read"].as_u64().unwrap();
+        let all = read().await + u64::from(FILES * self.scale);
+        std::fs::rename(files.keep(), server.data().with_file_name(WATCHED).join("month")).unwrap();
+        let taken = eventually("all are read", async || (read().await == all).then_some(()));
+        self.clock.time("Take 100 from a watched folder", Api, taken).await;
     }
 
     async fn review(&mut self, long_invoice: Value) {
@@ -223,6 +255,18 @@ impl Month {
             "/api/v1/journal-exports/preview?kind=purchase&month=2026-11",
             "/books/journal?kind=purchase&month=2026-11",
         ];
+        clock.view("List the suppliers without an account", server, &paths).await;
+        let mut gaps = server.get(paths[0]).await.ok()["gaps"].take();
+        gaps["accounts"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|it| it["account"] = json!("外注費"));
+        gaps["month"] = json!("2026-11");
+        clock
+            .time("Give each its account", Api, server.post("/api/v1/journal-exports/gaps", gaps))
+            .await
+            .ok();
         clock.view("Preview the journal", server, &paths).await;
         let export =
             server.post("/api/v1/journal-exports", json!({"kind": "purchase", "month": "2026-11"}));
@@ -235,7 +279,7 @@ impl Month {
     }
 
     async fn audit(&mut self) {
-        let Self { server, clock, .. } = self;
+        let Self { server, clock, scale } = self;
         let export = "/api/v1/archive/export?from=2026-11-01&to=2026-11-30";
         clock.view("An auditor's export", server, &[export]).await;
         clock.command("Verify", server.command().arg("verify")).await;
@@ -243,6 +287,15 @@ impl Month {
         clock.command("Back up", server.command().arg("backup").arg(&backup)).await;
         let empty = Server::prepare(&[]).await;
         clock.command("Restore", empty.command().arg("restore").arg(&backup)).await;
+        let register = server.data().with_file_name("register.csv");
+        std::fs::write(&register, inputs::register(REGISTRATIONS * *scale)).unwrap();
+        let mut import = server.command();
+        clock
+            .command(
+                "Import 100,000 registrations",
+                import.args(["registry", "import"]).arg(register),
+            )
+            .await;
     }
 }
 

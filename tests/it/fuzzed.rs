@@ -6,10 +6,20 @@ mod targets;
 #[test]
 fn no_kept_input_makes_its_parser_panic() {
     use targets::*;
-    let parsers = [amounts, dates, form, layout, einvoice, replies, imports];
-    let names = ["amounts", "dates", "form", "layout", "einvoice", "replies", "imports"];
-    for (name, parser) in names.into_iter().zip(parsers) {
-        let folder = format!("{}/tests/fuzz/inputs/{name}", env!("CARGO_MANIFEST_DIR"));
+    for folder in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/inputs")).unwrap()
+    {
+        let folder = folder.unwrap().path();
+        let parser = match folder.file_name().unwrap().to_str().unwrap() {
+            "amounts" => amounts,
+            "dates" => dates,
+            "einvoice" => einvoice,
+            "form" => form,
+            "imports" => imports,
+            "layout" => layout,
+            "replies" => replies,
+            other => panic!("no parser takes the inputs in {other}"),
+        };
         for input in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             println!("{}", input.display());
             parser(&std::fs::read(input).unwrap());

@@ -11,7 +11,8 @@ use uketori_store::invoices::{Record, Status};
 use uketori_store::{Tx, invoices};
 use utoipa::ToSchema;
 
-use super::coding::{Coder, store, typed_rate};
+use super::coder::Coder;
+use super::coding::{store, typed_rate};
 use super::plan::plan;
 use super::{Month, Period, chart, settings};
 use crate::app::App;

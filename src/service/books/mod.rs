@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod closing;
+mod coder;
 pub mod coding;
 pub mod exports;
 pub mod gaps;

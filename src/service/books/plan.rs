@@ -15,7 +15,7 @@ use uketori_store::invoices::{self, Status};
 use uketori_store::payments::{Kind, State};
 
 use super::Month;
-use super::coding::{Coder, company_of};
+use super::coder::{Coder, company_of};
 use crate::error::{Error, Result};
 
 #[derive(Default)]

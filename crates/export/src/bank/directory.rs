@@ -71,12 +71,6 @@ impl Bank {
         )
     }
 
-    /// Banks to offer for part of a name, its kana or a code.
-    pub fn search(text: &str) -> impl Iterator<Item = &'static Self> + use<> {
-        let key = bank_key(text);
-        BANKS.iter().filter(move |bank| offers(&key, bank.code, &bank.key, bank.kana))
-    }
-
     pub fn branch_by_code(&self, code: &str) -> Option<&Branch> {
         self.branches().iter().find(|branch| branch.code == code)
     }
@@ -90,12 +84,6 @@ impl Bank {
             "本店営業部" => named("本店"),
             _ => named(key.strip_suffix("支所").or(key.strip_suffix('店'))?),
         })
-    }
-
-    /// Branches to offer for part of a name, its kana or a code.
-    pub fn search_branches(&self, text: &str) -> impl Iterator<Item = &Branch> + use<'_> {
-        let key = branch_key(text);
-        self.branches().iter().filter(move |b| offers(&key, b.code, &b.key, b.kana))
     }
 
     fn parse(paragraph: &'static str) -> Option<Self> {
@@ -126,10 +114,6 @@ fn fields(line: &str) -> Option<[&str; 3]> {
 
 fn only<T>(mut matches: impl Iterator<Item = T>) -> Option<T> {
     matches.next().filter(|_| matches.next().is_none())
-}
-
-fn offers(query: &str, code: &str, key: &str, kana: &str) -> bool {
-    code.starts_with(query) || key.contains(query) || fold(kana).contains(query)
 }
 
 fn bank_key(name: &str) -> String {
@@ -176,7 +160,6 @@ mod tests {
             assert_eq!(Bank::by_name(name).map(|bank| bank.code), Some(code), "{name}");
         }
         assert!(Bank::by_name("三菱").is_none());
-        assert!(Bank::search("三菱").any(|bank| bank.code == "0005"));
     }
 
     #[test]
@@ -187,8 +170,7 @@ mod tests {
         assert_eq!(code("9900", "〇一八店"), Some("018"));
         assert_eq!(code("9900", "018支店"), Some("018"));
         assert_eq!(code("0005", "大阪支店"), None);
-        let offered = Bank::by_code("0005").unwrap().search_branches("大阪支店");
-        assert!(offered.map(|branch| branch.name).any(|name| name == "大阪営業部"));
+        assert!(code("0005", "大阪営業部").is_some());
     }
 
     #[test]
