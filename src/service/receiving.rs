@@ -8,6 +8,7 @@ use futures_util::{Stream, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio_util::io::ReaderStream;
+use uketori_store::Tx;
 use uketori_store::audit::{self, Author};
 use uketori_store::documents::{self, Arrival, Channel, Document, State};
 use uketori_store::intake_log::{self, Note};
@@ -85,19 +86,35 @@ pub async fn receive(app: &App, mut arrival: Arrival, file: Received) -> Result<
             }
             return Ok::<_, Error>(Receipt { id, file_name, state, duplicate: true });
         }
-        let id = documents::insert(&tx, &arrival, &sha256, size, media_type, archived).await?;
+        let id = enter(&tx, &arrival, (&sha256, size), media_type, archived).await?;
         super::documents::record_scan_quality(&tx, id, scan.as_slice()).await?;
-        let Arrival { file_name, channel, source, sender, received_by, .. } = arrival;
-        let name = sender.or(source).unwrap_or_default();
-        queue::push(&tx, id, lane, &format!("{channel:?} {received_by:?} {name}")).await?;
-        let details = json!({"sha256": sha256, "file_name": file_name, "channel": channel});
-        let author = Author { id: received_by, name: &name };
-        audit::append(&tx, author, "received", ("document", id), details).await?;
-        Ok(Receipt { id, file_name, state: State::Queued, duplicate: false })
+        let Author { id: user, name } = author(&arrival);
+        queue::push(&tx, id, lane, &format!("{:?} {user:?} {name}", arrival.channel)).await?;
+        Ok(Receipt { id, file_name: arrival.file_name, state: State::Queued, duplicate: false })
     };
     let receipt = app.db.write(record).await?;
     app.arrivals(lane).notify_one();
     Ok(receipt)
+}
+
+/// Records a new document, with the entry in the audit trail that it is later verified against.
+pub(super) async fn enter(
+    tx: &Tx,
+    arrival: &Arrival,
+    (sha256, size): (&str, usize),
+    media_type: &str,
+    archived: bool,
+) -> Result<i64> {
+    let id = documents::insert(tx, arrival, sha256, size, media_type, archived).await?;
+    let Arrival { file_name, channel, .. } = arrival;
+    let details = json!({"sha256": sha256, "file_name": file_name, "channel": channel});
+    audit::append(tx, author(arrival), "received", ("document", id), details).await?;
+    Ok(id)
+}
+
+fn author(arrival: &Arrival) -> Author<'_> {
+    let name = arrival.sender.as_deref().or(arrival.source.as_deref());
+    Author { id: arrival.received_by, name: name.unwrap_or_default() }
 }
 
 /// Whether a file or folder is hidden, or left by an operating system.

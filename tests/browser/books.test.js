@@ -49,3 +49,18 @@ test("an invoice is coded from the imported chart, exported, and its month close
   await page.getByText("締め済み").waitFor();
   assert.deepEqual(page.errors, []);
 });
+
+test("a new supplier gets its account on the journal page", async () => {
+  const id = await office.invoiceFrom("tests/corpus/files/ja-agency.pdf");
+  const invoice = await office.server.api("POST", `/invoices/${id}/confirm`, { reason: "照合済み" });
+  await office.server.api("POST", "/invoices/bulk", { action: "approve", invoices: [{ id, revision: invoice.revision }] });
+  const page = await office.page();
+
+  await page.goto("/books/journal?month=2099-12");
+  await assertAccessible(page);
+  await page.fill("[name=account]", "消耗品費");
+  await page.keyboard.press("Enter");
+  await page.getByText("1件の請求書に反映しました").waitFor();
+  assert.equal((await office.server.api("GET", `/invoices/${id}/coding`)).lines[0].account, "消耗品費");
+  assert.deepEqual(page.errors, []);
+});

@@ -23,9 +23,9 @@ fn promtool(check: &str, text: &str) {
 async fn the_dashboard_and_the_alerts_use_only_metrics_that_exist() {
     let engine = StandIn::start(Behaviour::AnswerAfter(Duration::ZERO)).unwrap();
     let mut server = Server::prepare_with_engine(&engine, "auto").await;
-    let settings = tempfile::NamedTempFile::new().unwrap();
+    let settings = server.data().with_file_name("uketori.toml");
     std::fs::write(&settings, "[[folder]]\nname = 'scanner'\npath = '/nowhere'").unwrap();
-    server.settings.insert("UKETORI_CONFIG".into(), settings.path().display().to_string());
+    server.settings.insert("UKETORI_CONFIG".into(), settings.display().to_string());
     server.run().await;
     server.read("scan.jpg", scan(&Sample::new(1, 1))).await;
     let metrics = server.get("/metrics").await.text();

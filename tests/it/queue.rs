@@ -137,6 +137,7 @@ async fn a_scan_whose_original_is_gone_fails_and_is_not_tried_for_ever() {
     let server = Server::with_engine(&engine, "1").await;
     let document = server.read("scan.jpg", scan(&Sample::new(1, 1))).await;
     let hash = document["sha256"].as_str().unwrap();
+    server.expect_damage();
     std::fs::remove_file(server.data().join("originals").join(&hash[..2]).join(hash)).unwrap();
     server.post("/api/v1/documents/1/reread", serde_json::json!({"engine": "http"})).await.ok();
     assert_eq!(server.settled(1).await["error"]["code"], "unreadable_file");

@@ -151,7 +151,9 @@ fn payment(
         let rate = if is_foreign { entered() } else { Some(Decimal::ONE) };
         let missing = || uketori_export::Error::ExchangeRateMissing { currency: currency.clone() };
         let rate = rate.ok_or_else(|| (part.invoice_id, missing().into()))?;
-        let cleared = rounded(from_minor(part.amount, currency).saturating_mul(rate));
+        // Rounding the running sum lets the parts clear exactly what the purchase booked.
+        let booked = |units| rounded(from_minor(units, currency).saturating_mul(rate));
+        let cleared = booked(part.earlier + part.amount) - booked(part.earlier);
         if part.kind == Kind::Withholding {
             withheld = withheld.saturating_add(cleared);
         } else {

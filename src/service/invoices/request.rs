@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use uketori_invoice::money::{from_minor, minor_digits};
 use uketori_invoice::{Field, Invoice, LineItem, Reading, TaxLine};
-use uketori_store::audit;
 use uketori_store::documents::{self, Arrival, State};
 
 use super::change::create;
@@ -90,14 +89,12 @@ pub async fn request(app: &App, actor: &Actor, request: PaymentRequest) -> Resul
     let (sha256, size) = (file.sha256.clone(), file.size);
     app.originals.keep(file).await?;
     let file_name = receiving::tidy_name(&format!("{}.json", request.description));
-    let (arrival, actor) =
-        (Arrival { file_name, ..receiving::upload_by(actor, None)? }, actor.clone());
+    let arrival = Arrival { file_name, ..receiving::upload_by(actor, None)? };
     let store = async move |tx| {
         let supplier = suppliers::current(&tx, request.supplier_id).await?;
-        let id = documents::insert(&tx, &arrival, &sha256, size, "application/json", false).await?;
+        let id =
+            receiving::enter(&tx, &arrival, (&sha256, size), "application/json", false).await?;
         documents::set_state(&tx, id, State::Read, None).await?;
-        let details = json!({"sha256": sha256, "file_name": arrival.file_name});
-        audit::append(&tx, actor.author(), "received", ("document", id), details).await?;
         let document = documents::get(&tx, id).await?.ok_or_else(Error::not_found)?;
         let mut ids = Vec::new();
         for mut invoice in invoices {

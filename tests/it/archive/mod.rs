@@ -93,6 +93,7 @@ async fn found(client: &Client, words: &str) -> usize {
 }
 
 async fn original_path(server: &Server, document: i64) -> PathBuf {
+    server.expect_damage();
     let hash = server.document(document).await["sha256"].as_str().unwrap().to_owned();
     server.data().join("originals").join(&hash[..2]).join(hash)
 }

@@ -123,6 +123,7 @@ async fn documents_wait_out_an_outage_and_an_untrusted_authority() {
     assert!(server.get("/api/v1/archive").await.ok()["timestamp_error"].is_null());
     assert!(!server.log().contains("secret-word"));
 
+    server.expect_damage();
     server.settings.insert("UKETORI_TIMESTAMP_ROOTS".into(), stranger.roots());
     fail(&server, &["verify"], "does not lead to a trusted root").await;
 }

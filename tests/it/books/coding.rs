@@ -78,6 +78,21 @@ async fn a_foreign_invoice_waits_for_its_rate_and_its_payment_books_the_loss() {
 }
 
 #[tokio::test]
+async fn part_payments_of_a_foreign_invoice_leave_no_yen_behind() {
+    let server = books().await;
+    let invoice = server.approved_with(&bill(1, 1, 1_000), json!({"currency": "USD"})).await;
+    let mut coding = server.coding(&invoice).await;
+    coding["exchange_rate"] = json!("150.25");
+    server.put_json(&coding_path(&invoice), coding).await.ok();
+    // Each half comes to 82,637.5, and the whole to 165,275.
+    for day in ["2026-12-10", "2026-12-20"] {
+        server.pay_outside(&invoice, json!({"paid_on": day, "amount": "550"})).await;
+    }
+    let paid = ["2026-12-10,未払金,82638,普通預金,82638", "2026-12-20,未払金,82637,普通預金,82637"];
+    assert_eq!(server.journal("payment", "2026-12").await, paid);
+}
+
+#[tokio::test]
 async fn each_missing_account_and_monthly_rate_is_asked_for_once() {
     let server = office().await;
     let dollars = || json!({"currency": "USD"});

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::process::ExitStatus;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
@@ -21,6 +22,7 @@ pub struct Server {
     admin: Client,
     process: Option<Child>,
     folder: TempDir,
+    is_tampered_with: AtomicBool,
 }
 
 impl Deref for Server {
@@ -72,7 +74,13 @@ impl Server {
         ];
         let owned = |(name, value): &(&str, &str)| (name.to_string(), value.to_string());
         let settings = defaults.iter().chain(settings).map(owned).collect();
-        Self { settings, admin: Client::new("", Some(ADMIN_TOKEN)), process: None, folder }
+        Self {
+            settings,
+            admin: Client::new("", Some(ADMIN_TOKEN)),
+            process: None,
+            folder,
+            is_tampered_with: false.into(),
+        }
     }
 
     /// Starts the process. A restart keeps the address.
@@ -118,8 +126,14 @@ impl Server {
         self.settings["UKETORI_DATA"].clone().into()
     }
 
+    /// Spares it the verification that every other server passes at its end.
+    pub fn expect_damage(&self) {
+        self.is_tampered_with.store(true, Ordering::Relaxed);
+    }
+
     /// Its database, to be changed behind its back.
     pub async fn database(&self) -> Db {
+        self.expect_damage();
         let location = match self.settings["UKETORI_DATABASE_URL"].as_str() {
             "" => Location::Sqlite(self.data().join("uketori.db")),
             url => Location::Postgres(url.to_owned()),
@@ -146,6 +160,9 @@ impl Drop for Server {
     fn drop(&mut self) {
         if std::thread::panicking() {
             eprintln!("the server's log:\n{}", self.log());
+        } else if self.process.is_some() && !*self.is_tampered_with.get_mut() {
+            let verified = self.command().arg("verify").as_std_mut().output().unwrap();
+            assert!(verified.status.success(), "honest work left a fault: {verified:?}");
         }
     }
 }

@@ -47,6 +47,8 @@ pub struct Kept {
     pub file_name: String,
     pub channel: String,
     pub received_at: i64,
+    /// A mail from a mailbox is named by its subject only once it has been read.
+    pub renamed: bool,
     /// The time and the details of the entry for its receipt.
     pub told_at: Option<i64>,
     pub told: Option<String>,
@@ -57,6 +59,7 @@ pub struct Kept {
 pub async fn documents_after(tx: &Tx, id: i64, limit: usize) -> Result<Vec<Kept>> {
     let sql = "
         SELECT id, sha256, file_name, channel, received_at, at AS told_at, details AS told,
+               (SELECT COUNT(*) FROM mails WHERE document_id = id AND channel = 'mail') AS renamed,
                (SELECT COUNT(*) FROM audit
                 WHERE subject = 'document' AND subject_id = id AND action = $3) AS purged
         FROM (SELECT * FROM documents WHERE id > $1 ORDER BY id LIMIT $2) AS batch

@@ -65,6 +65,8 @@ pub struct Settlement {
     pub invoice_id: i64,
     pub kind: Kind,
     pub amount: i64,
+    /// What was settled of the invoice before.
+    pub earlier: i64,
     pub supplier_id: Option<i64>,
     pub paying_account_id: Option<i64>,
     pub state: State,
@@ -100,7 +102,10 @@ pub async fn settlements(
 ) -> Result<Vec<Settlement>> {
     let mut sql = Sql::new(
         "SELECT payment_id, invoice_id, a.kind, a.amount, i.supplier_id, paying_account_id, p.state,
-                p.paid_on, returned_on, p.currency, p.amount AS whole, cost
+                p.paid_on, returned_on, p.currency, p.amount AS whole, cost,
+                (SELECT CAST(COALESCE(SUM(e.amount), 0) AS BIGINT) FROM allocations e
+                 WHERE e.invoice_id = a.invoice_id AND e.state IN ('scheduled', 'paid')
+                 AND (e.payment_id, e.kind) < (a.payment_id, a.kind)) AS earlier
          FROM journal_backlog b JOIN payments p ON p.id = source_id
          JOIN allocations a ON payment_id = p.id JOIN invoices i ON i.id = invoice_id
          WHERE b.kind = 'payment' AND b.company_id =",

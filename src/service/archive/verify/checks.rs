@@ -86,8 +86,9 @@ fn is_as_received(document: &Kept) -> bool {
     let told: Value =
         serde_json::from_str(document.told.as_deref().unwrap_or_default()).unwrap_or_default();
     told["sha256"] == document.sha256
-        && told["file_name"] == document.file_name
-        && told["channel"] == document.channel
+        && (document.renamed || told["file_name"] == document.file_name)
+        // Some stored entries for payment requests name no channel.
+        && told["channel"].as_str().unwrap_or("upload") == document.channel
         && document.told_at.is_some_and(|at| at.abs_diff(document.received_at) < CLOCK_SLACK_MS)
 }
 
