@@ -1,4 +1,4 @@
-error-not_read = Only a document that has been read, and is not queued, can be read again.
+error-not_read = Only a document that has been read, and is not queued, can be read again. For a mail or an archive, choose the files that it held.
 error-engine_not_configured = That engine is not set up on this server. Choose from { $engines }.
 
 finding-engines_disagree = { $field } was read as { $value }, but a second reading gives { $other }. Compare them with the paper.

@@ -60,6 +60,7 @@ finding-tax_rate_unknown = { $rate }% was not a consumption tax rate on the tran
 finding-value_unclear = { $field } was hard to read. Compare it with the paper.
 finding-value_unconfirmed = { $field } was chosen without a label or a sum to confirm it. Compare it with the paper.
 finding-value_ambiguous = { $field } could also be { $other }. Compare it with the paper.
+finding-marked_void = The paper says “{ $words }”, so it may not be meant for payment.
 finding-marked_paid = The paper says that it is already paid. Check before paying it.
 finding-pages_missing = The paper has { $expected } pages, but { $found } were found. Check that none is missing.
 finding-unknown_script = The page is in a script that the OCR model cannot read. Check every field.

@@ -1,4 +1,4 @@
-error-not_read = 再読み取りできるのは、読み取り済みで処理待ちでない書類だけです。
+error-not_read = 再読み取りできるのは、読み取り済みで処理待ちでない書類だけです。メールや圧縮ファイルは、中のファイルを選んでください。
 error-engine_not_configured = そのエンジンはこのサーバーに設定されていません。{ $engines } から選んでください。
 
 finding-engines_disagree = { $field }は { $value } と読み取りましたが、別の読み取りでは { $other } です。原本と見比べてください。

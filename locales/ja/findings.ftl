@@ -60,6 +60,7 @@ finding-tax_rate_unknown = { $rate }% は取引日時点の消費税率ではあ
 finding-value_unclear = { $field }が不鮮明です。原本と見比べてください。
 finding-value_unconfirmed = { $field }を裏付ける見出しや計算がありません。原本と見比べてください。
 finding-value_ambiguous = { $field }は { $other } の可能性もあります。原本と見比べてください。
+finding-marked_void = 書類に「{ $words }」とあります。支払の対象かどうか確認してください。
 finding-marked_paid = 支払済みの記載があります。支払う前に確認してください。
 finding-pages_missing = 全 { $expected } ページのうち { $found } ページしかありません。欠けていないか確認してください。
 finding-unknown_script = OCR モデルが対応していない文字で書かれています。すべての項目を確認してください。

@@ -1,4 +1,4 @@
-error-not_read = 이미 읽었고 대기 중이 아닌 문서만 다시 읽을 수 있습니다.
+error-not_read = 이미 읽었고 대기 중이 아닌 문서만 다시 읽을 수 있습니다. 메일이나 압축 파일은 그 안의 파일을 선택하세요.
 error-engine_not_configured = 이 서버에 설정되지 않은 엔진입니다. { $engines } 중에서 선택하세요.
 
 finding-engines_disagree = { $field } 항목을 { $value }(으)로 읽었지만, 다른 판독 결과는 { $other }입니다. 원본과 비교하세요.

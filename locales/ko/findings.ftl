@@ -60,6 +60,7 @@ finding-tax_rate_unknown = { $rate }%는 거래일 기준의 소비세율이 아
 finding-value_unclear = { $field } 항목이 선명하지 않습니다. 원본과 비교하세요.
 finding-value_unconfirmed = { $field } 항목을 뒷받침하는 제목이나 계산이 없습니다. 원본과 비교하세요.
 finding-value_ambiguous = { $field } 항목은 { $other }일 수도 있습니다. 원본과 비교하세요.
+finding-marked_void = 서류에 “{ $words }”(이)라고 적혀 있습니다. 지급 대상인지 확인하세요.
 finding-marked_paid = 이미 지급되었다고 적혀 있습니다. 지급하기 전에 확인하세요.
 finding-pages_missing = 전체 { $expected }쪽 중 { $found }쪽만 있습니다. 빠진 쪽이 없는지 확인하세요.
 finding-unknown_script = OCR 모델이 읽을 수 없는 문자로 쓰여 있습니다. 모든 항목을 확인하세요.

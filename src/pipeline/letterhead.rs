@@ -37,7 +37,7 @@ impl Pipeline {
         let fuller = extract(pages).await?;
         for mut theirs in fuller.readings {
             let is_same = |ours: &&mut Reading| {
-                ours.pages == theirs.pages && ours.invoice.total == theirs.invoice.total
+                ours.is_of_same_paper(&theirs) && ours.invoice.total == theirs.invoice.total
             };
             if let Some(ours) = read.readings.iter_mut().find(is_same) {
                 doubt_what_is_new(ours, &mut theirs);

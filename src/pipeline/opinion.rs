@@ -10,7 +10,8 @@ use super::{File, Ledger, Pipeline, Plan, Read, Stop};
 use crate::service::today;
 
 /// Findings about what the paper says, which no better reading would lift.
-const PLAINLY_READ: [&str; 3] = ["not_an_invoice", "balance_carried_over", "marked_paid"];
+const PLAINLY_READ: [&str; 4] =
+    ["not_an_invoice", "balance_carried_over", "marked_paid", "marked_void"];
 
 /// What others say of one of a file's readings.
 #[derive(Serialize, Deserialize)]
@@ -146,8 +147,10 @@ pub(super) fn is_same_kind(ours: &Invoice, theirs: &Invoice) -> bool {
 
 /// A stamp or a page number that either engine saw is there.
 pub(super) fn keep_warnings(kept: &mut Reading, other: &Reading) {
-    let seen =
-        other.doubts.iter().filter(|doubt| matches!(&*doubt.code, "marked_paid" | "pages_missing"));
+    let seen = other
+        .doubts
+        .iter()
+        .filter(|doubt| matches!(&*doubt.code, "marked_paid" | "marked_void" | "pages_missing"));
     for doubt in seen {
         if kept.doubts.iter().all(|known| known.code != doubt.code) {
             kept.doubts.push(doubt.clone());

@@ -6,8 +6,8 @@ use uketori_page::Origin;
 use crate::amounts::{self, Table};
 use crate::draft::Draft;
 use crate::header::title::{implied_kind, title};
-use crate::header::{bank, currency, dates, number, parties};
-use crate::layout::{Sheet, Token};
+use crate::header::{bank, currency, dates, marks, number, parties};
+use crate::layout::Sheet;
 use crate::papers::{page_mark, without_cover};
 use crate::words::term::*;
 use crate::{Context, lesson};
@@ -32,7 +32,7 @@ pub fn read(sheets: &[Sheet], context: &Context) -> Reading {
     dates::read(&mut draft, sheets, &table, taught_for(Field::IssueDate));
     bank::read(&mut draft, sheets, &table, taught_for(Field::BankAccount));
     parties::read(&mut draft, sheets, &table, &context.own_companies);
-    read_marks(&mut draft, sheets, &table);
+    marks::read(&mut draft, sheets, &table);
     amounts::read(&mut draft, sheets, table, &taught);
     lesson::apply(&mut draft, sheets, &taught);
     question_pages(&mut draft, sheets);
@@ -65,29 +65,6 @@ fn read_kind(draft: &mut Draft, sheets: &[Sheet], table: &Table) {
     // Labels that speak of an invoice, with a way to pay it, are as good as a title.
     if implied != Some(DocumentType::Invoice) || !asks_payment {
         draft.unconfirmed(Field::DocumentType);
-    }
-}
-
-/// Stamps and notes that say the paper is a reissue, or is paid.
-fn read_marks(draft: &mut Draft, sheets: &[Sheet], table: &Table) {
-    let tokens = || sheets.iter().flat_map(Sheet::tokens).filter(|&token| !table.holds(token));
-    if let Some(mark) = tokens().find(|token| {
-        token.label().any(REISSUE) && (token.label().stray <= 1 || token.label().any(TITLE))
-    }) {
-        draft.put(Field::Reissue, "true", mark.place(), true);
-    }
-    let has_amount = |token: Token| {
-        token.rightwards().take(2).any(|next| next.amount().is_some())
-            || token.label().any(AMOUNT | TOTAL)
-    };
-    let says_paid = |token: Token| {
-        token.label().any(SETTLED)
-            && (token.label().stray == 0 || token.label().any(YEAR_FIRST))
-            && !has_amount(token)
-            && !token.label().any(SENTENCE | UNTIL)
-    };
-    if draft.invoice.document_type == DocumentType::Invoice && tokens().any(says_paid) {
-        draft.doubt(Finding::blocking("marked_paid", None));
     }
 }
 

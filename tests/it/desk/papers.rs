@@ -1,4 +1,5 @@
-use serde_json::json;
+use serde_json::{Value, json};
+use uketori_page::Line;
 
 use super::{path, stops};
 use crate::support::{Sample, Server};
@@ -52,4 +53,28 @@ async fn a_file_that_cannot_be_read_is_typed_in() {
     assert_eq!(server.reload(&invoice).await["account_id"], account["id"]);
     server.post(&accounts, json!({"number": "2222222"})).await.ok();
     assert_eq!(server.reload(&invoice).await["obstacle"], "account_unclear");
+}
+
+#[tokio::test]
+async fn two_invoices_on_one_page_stay_two_when_one_is_locked_and_the_file_is_read_again() {
+    let server = Server::start().await;
+    let mut page = Sample::new(1, 1).page();
+    let mut lower = Sample::new(1, 2).page().lines;
+    for (lines, down) in [(&mut page.lines, 0.), (&mut lower, 420.)] {
+        for Line { rect, .. } in lines {
+            (rect.top, rect.bottom) =
+                (0.7 * rect.top + down, 0.7 * rect.top + down + rect.height());
+        }
+    }
+    page.lines.append(&mut lower);
+    let numbers = |document: &Value| -> Vec<Value> {
+        let invoices = document["invoices"].as_array().unwrap().iter();
+        invoices.map(|invoice| json!([invoice["id"], invoice["invoice_number"]])).collect()
+    };
+    let document = server.read("both.pdf", Sample::pdf_of(&[page])).await;
+    let both = [json!([1, "A-000001"]), json!([2, "A-000002"])];
+    assert_eq!(numbers(&document), both);
+
+    super::lock(&server, &document["invoices"][0]).await;
+    assert_eq!(numbers(&server.read_again(&document["invoices"][1]).await), both);
 }

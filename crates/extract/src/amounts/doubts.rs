@@ -27,6 +27,9 @@ pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_su
     if let Some(other) = other_claim(printed, totals).or_else(|| last_word(printed, totals)) {
         draft.ambiguous(Field::AmountDue, other.value);
     }
+    if let Some(gross) = taxed_already(evidence, totals) {
+        draft.ambiguous(Field::Total, gross);
+    }
     question_leftovers(draft, evidence, totals);
     let is_untaxed = totals.tax.is_none_or(|tax| tax.value.is_zero());
     if is_untaxed
@@ -55,6 +58,15 @@ pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_su
             is_promised,
         );
     }
+}
+
+/// The subtotal, if it holds the tax already, so that the total has it twice.
+fn taxed_already(evidence: &Evidence, totals: Totals) -> Option<Decimal> {
+    let (subtotal, tax) = (totals.net?.value, totals.tax?.value);
+    let net = evidence.printed.find(subtotal - tax, Target::Net)?;
+    let is_claimed = evidence.printed.claims().any(|claim| claim.value == subtotal);
+    (is_claimed && evidence.fits_rate(tax, net.value) && !evidence.fits_rate(tax, subtotal))
+        .then_some(subtotal)
 }
 
 /// An amount whose label is not understood may still show by its value what it is.

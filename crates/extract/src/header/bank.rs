@@ -19,12 +19,14 @@ pub fn read<'a>(draft: &mut Draft, sheets: &'a [Sheet], table: &Table, taught: O
     let tokens = || sheets.iter().flat_map(Sheet::tokens).filter(|&token| !table.holds(token));
     let says = |terms| tokens().any(|token| token.label().any(terms) && !token.label().any(CHARGE));
     let is_debited = says(DIRECT_DEBIT) && !says(TRANSFER);
-    let scored = tokens()
+    let scored: Vec<_> = tokens()
         .filter(|&token| is_identifier(token))
-        .filter_map(|token| Some((token, score(token)?)));
+        .filter_map(|token| Some((token, score(token)?)))
+        .collect();
+    let current = scored.iter().copied().filter(|&(token, _)| !nearby(token, 0).any(FORMER));
+    let account = best(current).or_else(|| best(scored.iter().copied()));
     // The account on a direct debit is the buyer's own.
-    let account =
-        best(scored).filter(|&(token, _)| !is_debited || !nearby(token, 1).any(DIRECT_DEBIT));
+    let account = account.filter(|&(token, _)| !is_debited || !nearby(token, 1).any(DIRECT_DEBIT));
     let account = taught.map(|token| (token, TAUGHT)).or(account);
     draft.invoice.payment_method = match () {
         _ if is_debited => Some(PaymentMethod::DirectDebit),
@@ -37,11 +39,22 @@ pub fn read<'a>(draft: &mut Draft, sheets: &'a [Sheet], table: &Table, taught: O
             put_account(draft, token);
             if score < SURE {
                 draft.unconfirmed(Field::BankAccount);
+            } else if let Some(other) = successor(token, &scored).filter(|_| taught.is_none()) {
+                draft.ambiguous(Field::BankAccount, written(other));
             }
         }
         None if !is_debited => draft.missing(Field::BankAccount),
         None => {}
     }
+}
+
+/// Another account, if the words around the chosen one may call it the former.
+fn successor<'a>(chosen: Token, scored: &[(Token<'a>, f32)]) -> Option<Token<'a>> {
+    let accounts = || scored.iter().filter(|(_, score)| *score >= SURE).map(|&(token, _)| token);
+    let mut others = accounts().filter(|&other| written(other) != written(chosen));
+    let is_settled =
+        !nearby(chosen, 0).any(FORMER) && others.clone().any(|other| nearby(other, 0).any(FORMER));
+    others.next().filter(|_| nearby(chosen, 3).any(FORMER) && !is_settled)
 }
 
 /// The meanings of the words within some rows of a token.

@@ -7,6 +7,7 @@ pub mod currency;
 mod date_labels;
 pub mod date_order;
 pub mod dates;
+pub mod marks;
 pub mod names;
 pub mod number;
 pub mod parties;

@@ -19,8 +19,8 @@ macro_rules! terms {
 }
 
 terms! {
-    // Kinds of paper. `title` marks the word that heads one.
-    TITLE INVOICE CREDIT RECEIPT QUOTE DELIVERY ORDER OTHER_PAPER DOCUMENT DETAIL REISSUE PAGE
+    // Kinds of paper. `title` marks the word that heads one, and `void` one that says not to pay it.
+    TITLE INVOICE CREDIT RECEIPT QUOTE DELIVERY ORDER OTHER_PAPER DOCUMENT DETAIL REISSUE VOID PAGE
     // Numbers and dates. `other` marks one that is none of the invoice's own.
     NUMBER CODE REFERENCE OTHER DATE ISSUE DEADLINE UNTIL TRANSACTION CLOSING PREVIOUS TERMS SINCE DAYS WEEKS
     MONTH_END THIS_MONTH NEXT_MONTH MONTH_AFTER_NEXT
@@ -32,8 +32,8 @@ terms! {
     // Parties. An `addressee` word names the buyer only when it stands alone.
     SELLER BUYER ADDRESSEE SHIP_TO NAME CONTACT DEPARTMENT HONORIFIC PERSONAL_HONORIFIC SEAL ADDRESS PHONE WEB
     REGISTRATION SENTENCE
-    // Banks.
-    BANK POSTAL BRANCH ACCOUNT ORDINARY CHECKING SAVINGS SYMBOL HOLDER IBAN BIC ROUTING
+    // Banks. A `former` account is no longer to be used.
+    BANK POSTAL BRANCH ACCOUNT ORDINARY CHECKING SAVINGS SYMBOL HOLDER IBAN BIC ROUTING FORMER
     // Words that a label may hold without changing its meaning.
     FILLER
     // How the word's language orders a date.

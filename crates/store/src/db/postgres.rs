@@ -48,7 +48,9 @@ struct Target {
 
 impl Target {
     fn new(url: &str, access: Access, queued: Arc<Notify>) -> Result<Self> {
-        let mut config: Config = url.parse()?;
+        // The driver lacks the modes that hosting services name, but TLS is always verified here.
+        let url = url.replace("sslmode=verify-full", "sslmode=require");
+        let mut config: Config = url.replace("sslmode=verify-ca", "sslmode=require").parse()?;
         config.application_name("uketori").connect_timeout(Duration::from_secs(5));
         config.tcp_user_timeout(Duration::from_secs(20)).keepalives_idle(Duration::from_secs(10));
         if config.get_ssl_mode() == SslMode::Prefer && !is_on_this_machine(&config) {
@@ -251,6 +253,7 @@ mod tests {
             ("[::1]:5432/uketori", false),
             ("%2Frun%2Fpostgresql/uketori", false),
             ("127.0.0.1/uketori?sslmode=require", true),
+            ("localhost/uketori?sslmode=verify-full", true),
         ] {
             let url = format!("postgres://user@{address}");
             let target = Target::new(&url, Access::Read, Arc::default()).unwrap();
