@@ -50,12 +50,13 @@ fn halves(page: &Page, sheet: &Sheet) -> Option<[Page; 2]> {
     });
     let mut rects = printings.map(|token| token.place().source.rect);
     let (first, last) = (rects.next()?, rects.next_back()?);
-    let across = |rect: Rect| (rect.left, rect.right);
-    let down = |rect: Rect| (rect.top, rect.bottom);
-    let is_stacked = last.top - first.bottom > HEADROOM * sheet.text_size;
-    let (extent, between): (fn(Rect) -> (f32, f32), _) = match is_stacked {
-        true => (down, (last.top - HEADROOM * sheet.text_size, last.top)),
-        false => (across, (first.right.min(last.right), first.left.max(last.left))),
+    let headroom = HEADROOM * sheet.text_size;
+    let is_stacked = last.top - first.bottom > headroom;
+    let extent =
+        |rect: Rect| if is_stacked { (rect.top, rect.bottom) } else { (rect.left, rect.right) };
+    let between = match is_stacked {
+        true => (last.top - headroom, last.top),
+        false => (first.right.min(last.right), first.left.max(last.left)),
     };
     let cut = widest_gap(page.lines.iter().map(|line| extent(line.rect)).collect(), between)?;
     let (before, after): (Vec<Line>, Vec<Line>) =

@@ -17,7 +17,9 @@ const CODES: [&str; 34] = [
 ];
 
 /// Signs and words for a currency. Where one starts with another, the longer is first.
-const SIGNS: [(&str, &str); 31] = [
+const SIGNS: [(&str, &str); 33] = [
+    ("CN¥", "CNY"),
+    ("RMB", "CNY"),
     ("¥", "JPY"),
     ("円", "JPY"),
     ("圓", "JPY"),

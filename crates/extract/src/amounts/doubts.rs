@@ -1,8 +1,8 @@
 //! Doubts a reading of the amounts that leaves something on the paper unexplained.
 
 use rust_decimal::{Decimal, dec};
-use uketori_invoice::Field;
 use uketori_invoice::tax::withholding;
+use uketori_invoice::{DocumentType, Field};
 
 use super::evidence::Evidence;
 use super::printed::{Amount, Printed};
@@ -11,6 +11,7 @@ use super::settlement::Figure;
 use super::totals::Totals;
 use crate::draft::Draft;
 use crate::layout::{Sheet, Token};
+use crate::words::term::*;
 
 pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_sum: Decimal) {
     let printed = &evidence.printed;
@@ -27,6 +28,7 @@ pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_su
     if let Some(other) = other_claim(printed, totals).or_else(|| last_word(printed, totals)) {
         draft.ambiguous(Field::AmountDue, other.value);
     }
+    question_notes(draft, evidence, totals);
     if let Some(gross) = taxed_already(evidence, totals) {
         draft.ambiguous(Field::Total, gross);
     }
@@ -57,6 +59,38 @@ pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_su
             printed.with_role(Role::Withholding).first().copied(),
             is_promised,
         );
+    }
+}
+
+/// Sentences that ask for another sum than the one that was read, and a total that is a refund.
+fn question_notes(draft: &mut Draft, evidence: &Evidence, totals: Totals) {
+    let asks = |token: Token| {
+        token.label().all(PAY | SENTENCE | YEAR_FIRST)
+            && !token.cell_label().any(CONDITION | UNTIL | EXEMPT)
+    };
+    for token in evidence.sheets.iter().flat_map(Sheet::tokens).filter(|&token| asks(token)) {
+        let before = token.leftwards().next().filter(|it| it.shares_cell(token) && it.is_money());
+        let sum = before.and_then(Token::amount).filter(|&sum| sum != totals.due.value);
+        if token.cell_label().any(WITHHOLDING) {
+            if totals.settlement.withholding.is_none() {
+                question_absence(
+                    draft,
+                    Field::Withholding,
+                    evidence.printed.with_role(Role::Withholding).first().copied(),
+                    true,
+                );
+            }
+        } else if let Some(sum) = sum.filter(|&sum| sum != totals.total.value) {
+            draft.ambiguous(Field::AmountDue, sum);
+        }
+    }
+    let is_refund = |claim: &Amount| {
+        claim.value == totals.total.value && claim.token.beside().is_some_and(|it| it.is(CREDIT))
+    };
+    if draft.invoice.document_type == DocumentType::Invoice
+        && evidence.printed.claims().any(is_refund)
+    {
+        draft.unconfirmed(Field::DocumentType);
     }
 }
 

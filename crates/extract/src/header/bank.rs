@@ -1,9 +1,10 @@
-//! Where and how the paper asks to be paid.
+//! The account that the paper asks to be paid into.
 
+use uketori_invoice::Field;
 use uketori_invoice::identifier::{compact, is_valid_iban};
-use uketori_invoice::{Field, PaymentMethod};
 
 use super::bank_details;
+use super::method::Ways;
 use super::number::{extent, is_identifier, written};
 use crate::amounts::Table;
 use crate::draft::Draft;
@@ -17,8 +18,8 @@ const SURE: f32 = 0.6;
 /// `taught` is the account, if a lesson points to it.
 pub fn read<'a>(draft: &mut Draft, sheets: &'a [Sheet], table: &Table, taught: Option<Token<'a>>) {
     let tokens = || sheets.iter().flat_map(Sheet::tokens).filter(|&token| !table.holds(token));
-    let says = |terms| tokens().any(|token| token.label().any(terms) && !token.label().any(CHARGE));
-    let is_debited = says(DIRECT_DEBIT) && !says(TRANSFER);
+    let ways = Ways::of(tokens());
+    let is_debited = ways.is_debit();
     let scored: Vec<_> = tokens()
         .filter(|&token| is_identifier(token))
         .filter_map(|token| Some((token, score(token)?)))
@@ -28,12 +29,7 @@ pub fn read<'a>(draft: &mut Draft, sheets: &'a [Sheet], table: &Table, taught: O
     // The account on a direct debit is the buyer's own.
     let account = account.filter(|&(token, _)| !is_debited || !nearby(token, 1).any(DIRECT_DEBIT));
     let account = taught.map(|token| (token, TAUGHT)).or(account);
-    draft.invoice.payment_method = match () {
-        _ if is_debited => Some(PaymentMethod::DirectDebit),
-        _ if account.is_some() || says(TRANSFER) => Some(PaymentMethod::Transfer),
-        _ if says(CARD) => Some(PaymentMethod::Card),
-        _ => says(CASH).then_some(PaymentMethod::Cash),
-    };
+    ways.record(draft, account.is_some());
     match account {
         Some((token, score)) => {
             put_account(draft, token);

@@ -18,10 +18,15 @@ pub fn read(draft: &mut Draft, sheets: &[Sheet]) {
         .filter(|&token| !is_bare_dollar(token))
         .filter_map(|token| token.currency())
         .find(|code| code.ends_with('D') || *code == "MXN");
+    // The yuan shares the yen's sign.
+    let names_yuan =
+        !has_script(Script::Japanese) && tokens().any(|it| it.currency() == Some("CNY"));
     let mut votes = BTreeMap::<&str, f32>::new();
     for token in tokens() {
         let code = if is_bare_dollar(token) {
             named_dollar.or(token.currency())
+        } else if names_yuan && token.text().contains('¥') && !token.text().contains("JP") {
+            Some("CNY")
         } else {
             token.currency()
         };

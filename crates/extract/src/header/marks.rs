@@ -1,12 +1,12 @@
 //! Stamps and notes that say the paper is a reissue, is paid, or is not to be paid.
 
-use uketori_invoice::{DocumentType, Field, Finding};
+use uketori_invoice::{DocumentType, Field, Finding, PaymentMethod};
 
 use crate::amounts::Table;
 use crate::draft::Draft;
 use crate::layout::{Sheet, Token};
-use crate::words::Phrase;
 use crate::words::term::*;
+use crate::words::{Label, Phrase, Word};
 
 pub fn read(draft: &mut Draft, sheets: &[Sheet], table: &Table) {
     let tokens = || sheets.iter().flat_map(Sheet::tokens).filter(|&token| !table.holds(token));
@@ -15,22 +15,38 @@ pub fn read(draft: &mut Draft, sheets: &[Sheet], table: &Table) {
     }) {
         draft.put(Field::Reissue, "true", mark.place(), true);
     }
-    let precedes_amount =
-        |token: Token| token.rightwards().take(2).any(|next| next.amount().is_some());
-    let has_amount = |token: Token| precedes_amount(token) || token.label().any(AMOUNT | TOTAL);
-    let says_paid = |token: Token| {
-        token.label().any(SETTLED)
-            && (token.label().stray == 0 || token.label().any(YEAR_FIRST))
-            && !has_amount(token)
-            && !token.label().any(SENTENCE | UNTIL)
-    };
     if draft.invoice.document_type == DocumentType::Invoice && tokens().any(says_paid) {
         draft.doubt(Finding::blocking("marked_paid", None));
     }
-    let denial = tokens().filter(|&token| !precedes_amount(token)).find_map(denial);
+    // A bill that is debited rightly asks not to be paid.
+    let is_collected = draft.invoice.payment_method.is_some_and(|it| it != PaymentMethod::Transfer);
+    let is_explained =
+        |token: Token| precedes_amount(token) || is_collected && token.label().any(PAY);
+    let denial = tokens().filter(|&token| !is_explained(token)).find_map(denial);
     if let Some(words) = denial.filter(|_| draft.invoice.document_type.is_payable()) {
         draft.doubt(Finding::blocking("marked_void", None).with("words", words));
     }
+}
+
+fn precedes_amount(token: Token) -> bool {
+    token.rightwards().take(2).any(|next| next.amount().is_some())
+}
+
+fn says_paid(token: Token) -> bool {
+    let label = token.label();
+    if !label.any(SETTLED) || token.cell_label().any(CONDITION) || precedes_amount(token) {
+        return false;
+    }
+    let is_stamp = |label: Label| {
+        label.any(SETTLED)
+            && (label.stray == 0 || label.any(YEAR_FIRST))
+            && !label.any(AMOUNT | TOTAL | SENTENCE | UNTIL)
+    };
+    let in_brackets =
+        token.text().split_once('(').map(|(_, rest)| Phrase::read(rest, 0, false).label);
+    let states_it = |word: &Word| word.terms.any(SETTLED) && !word.terms.any(PAID);
+    let is_statement = token.phrase().is_some_and(|phrase| phrase.words.iter().any(states_it));
+    (is_statement && !label.any(UNTIL)) || is_stamp(label) || in_brackets.is_some_and(is_stamp)
 }
 
 /// A stamp, a title or a clause that says nothing but `draft`, `取消` or `do not pay`.

@@ -8,6 +8,7 @@ mod date_labels;
 pub mod date_order;
 pub mod dates;
 pub mod marks;
+mod method;
 pub mod names;
 pub mod number;
 pub mod parties;

@@ -4,7 +4,7 @@ mod phrase;
 pub mod term;
 mod vocabulary;
 
-pub use phrase::{Label, Phrase};
+pub use phrase::{Label, Phrase, Word};
 #[cfg(test)]
 pub use vocabulary::LANGUAGES;
 pub use vocabulary::{is_unspaced, key, vocabulary};

@@ -24,14 +24,17 @@ terms! {
     // Numbers and dates. `other` marks one that is none of the invoice's own.
     NUMBER CODE REFERENCE OTHER DATE ISSUE DEADLINE UNTIL TRANSACTION CLOSING PREVIOUS TERMS SINCE DAYS WEEKS
     MONTH_END THIS_MONTH NEXT_MONTH MONTH_AFTER_NEXT
-    // Amounts. `other_dollar` hints that `$` is not the US dollar.
-    PAY TRANSFER DIRECT_DEBIT CARD CASH AMOUNT TOTAL SUBTOTAL NET GROSS TAX BASE EXEMPT RATE REDUCED PURCHASES
+    // Amounts. `other_dollar` hints that `$` is not the US dollar. `settled` without `paid` says
+    // that the bill is paid, even within a sentence.
+    PAY METHOD TRANSFER DIRECT_DEBIT CARD CASH AMOUNT TOTAL SUBTOTAL NET GROSS TAX BASE EXEMPT RATE REDUCED PURCHASES
     DUE WITHHOLDING PAID SETTLED CARRIED ROUNDING DISCOUNT CHARGE CURRENCY OTHER_DOLLAR
     // Columns.
     DESCRIPTION QUANTITY PRICE UNIT REMARKS
     // Parties. An `addressee` word names the buyer only when it stands alone.
     SELLER BUYER ADDRESSEE SHIP_TO NAME CONTACT DEPARTMENT HONORIFIC PERSONAL_HONORIFIC SEAL ADDRESS PHONE WEB
     REGISTRATION SENTENCE
+    // A word that makes its sentence an offer or a case, and not a statement.
+    CONDITION
     // Banks. A `former` account is no longer to be used.
     BANK POSTAL BRANCH ACCOUNT ORDINARY CHECKING SAVINGS SYMBOL HOLDER IBAN BIC ROUTING FORMER
     // Words that a label may hold without changing its meaning.
