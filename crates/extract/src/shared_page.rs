@@ -5,6 +5,7 @@ use uketori_page::{Line, Page, Rect};
 
 use crate::header::title::title;
 use crate::layout::Sheet;
+use crate::words::term::TITLE;
 use crate::{Context, paper};
 
 /// Each cut halves what is left to read, so this allows eight papers and bounds the work.
@@ -42,6 +43,7 @@ fn parts(page: &Page, sheet: &Sheet, context: &Context, cuts: usize) -> Option<V
 
 /// The page, cut along the widest blank strip between two printings of its title.
 fn halves(page: &Page, sheet: &Sheet) -> Option<[Page; 2]> {
+    sheet.tokens().filter(|token| token.label().any(TITLE)).nth(1)?;
     let title = title(sheet).filter(|title| title.is_plain)?.token;
     let printings = sheet.tokens().filter(|other| {
         other.label() == title.label()

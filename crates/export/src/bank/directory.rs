@@ -4,6 +4,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use uketori_page::text::{fold, normalise};
 
+use super::replaced;
+
 /// One paragraph a bank, in order of code: its own line, then its branches'.
 static BANKS: LazyLock<Vec<Bank>> = LazyLock::new(|| {
     include_str!("../../data/banks.tsv").split_terminator("\n\n").filter_map(Bank::parse).collect()
@@ -118,7 +120,7 @@ fn only<T>(mut matches: impl Iterator<Item = T>) -> Option<T> {
 
 fn bank_key(name: &str) -> String {
     let short =
-        SHORT_FORMS.iter().fold(normalise(name), |name, (long, short)| name.replace(long, short));
+        SHORT_FORMS.iter().fold(normalise(name), |name, (long, short)| replaced(name, long, short));
     let short = with_large_kana(&short);
     match short.trim().strip_prefix("JA") {
         Some(place) => fold(place.trim_end_matches("農協")) + "農協",

@@ -3,6 +3,7 @@
 use uketori_page::text::normalise;
 use unicode_normalization::UnicodeNormalization;
 
+use super::replaced;
 use crate::Error;
 
 /// 法人略語: the abbreviation, then the ways that a name spells the form out, longest first.
@@ -46,19 +47,23 @@ pub fn kana_name(name: &str) -> Result<String, Error> {
 fn abbreviated(name: &str) -> Result<String, Error> {
     let mut text = half_width(name).0;
     for (short, spellings) in LEGAL_FORMS {
-        let mark = format!("({short})");
-        text = spellings.iter().fold(text, |text, long| text.replace(long, &mark));
+        for long in *spellings {
+            if text.contains(long) {
+                text = text.replace(long, &format!("({short})"));
+            }
+        }
     }
-    text = text.replace(" (", "(").replace("( ", "(").replace(") ", ")").replace(" )", ")");
-    for (short, _) in LEGAL_FORMS {
-        // At either end of the name, the outer bracket goes.
-        let mark = format!("({short})");
-        if text.starts_with(&mark) {
-            text.remove(0);
-        }
-        if text.ends_with(&mark) {
-            text.pop();
-        }
+    let tight = [(" (", "("), ("( ", "("), (") ", ")"), (" )", ")")];
+    text = tight.into_iter().fold(text, |text, (loose, tight)| replaced(text, loose, tight));
+    // At either end of the name, the outer bracket goes.
+    let is_form = |mark: &str| LEGAL_FORMS.iter().any(|(short, _)| *short == mark);
+    if text.strip_prefix('(').and_then(|rest| rest.split_once(')')).is_some_and(|it| is_form(it.0))
+    {
+        text.remove(0);
+    }
+    if text.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).is_some_and(|it| is_form(it.1))
+    {
+        text.pop();
     }
     match half_width(&text).1 {
         characters if !characters.is_empty() => {

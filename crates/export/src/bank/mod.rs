@@ -21,3 +21,8 @@ use crate::is_digits;
 fn padded(text: &str, digits: usize) -> Option<String> {
     (is_digits(text) && text.len() <= digits).then(|| format!("{text:0>digits$}"))
 }
+
+/// Most names hold none of the many words that are replaced, and looking is far cheaper.
+fn replaced(text: String, word: &str, by: &str) -> String {
+    if text.contains(word) { text.replace(word, by) } else { text }
+}

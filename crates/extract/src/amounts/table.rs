@@ -1,6 +1,6 @@
 //! Line items, from ruled and unruled tables that may run over pages.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use rust_decimal::Decimal;
 
@@ -20,7 +20,7 @@ pub struct Table<'a> {
     /// How many items are their quantity times their price.
     multiplied: usize,
     /// The page and row of each item.
-    rows: HashSet<(usize, usize)>,
+    rows: BTreeSet<(usize, usize)>,
     /// The page and row of the first heading or item.
     pub start: Option<(usize, usize)>,
 }

@@ -22,7 +22,7 @@ pub fn read(draft: &mut Draft, sheets: &[Sheet], table: &Table) {
     let is_collected = draft.invoice.payment_method.is_some_and(|it| it != PaymentMethod::Transfer);
     let is_explained =
         |token: Token| precedes_amount(token) || is_collected && token.label().any(PAY);
-    let denial = tokens().filter(|&token| !is_explained(token)).find_map(denial);
+    let denial = tokens().find_map(|token| denial(token).filter(|_| !is_explained(token)));
     if let Some(words) = denial.filter(|_| draft.invoice.document_type.is_payable()) {
         draft.doubt(Finding::blocking("marked_void", None).with("words", words));
     }
