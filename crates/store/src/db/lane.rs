@@ -7,7 +7,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
 
-use super::Tx;
+use super::{Dialect, Tx};
 use crate::pool::{Meter, Stay};
 use crate::{Error, Result};
 
@@ -111,11 +111,19 @@ impl Batch {
 
     async fn commit(self, tx: &Tx) -> Result<()> {
         let mut answers = Vec::with_capacity(self.jobs.len());
+        // Within a savepoint, each of SQLite's statements takes longer than the one before.
+        let is_alone = self.jobs.len() == 1
+            && (self.access == Access::Read || tx.dialect() == Dialect::Sqlite);
         let committed = async {
             for job in self.jobs {
-                answers.extend(job.run(tx, self.access).await?);
+                answers.extend(if is_alone {
+                    job.run(tx).await
+                } else {
+                    job.run_apart(tx).await?
+                });
             }
-            tx.script("COMMIT").await
+            let has_failed = is_alone && !succeeded(answers.first());
+            tx.script(if has_failed { "ROLLBACK" } else { "COMMIT" }).await
         }
         .await;
         match committed {
@@ -128,18 +136,24 @@ impl Batch {
 }
 
 impl Job {
-    async fn run(self, tx: &Tx, access: Access) -> Result<Option<Done>> {
+    /// Gives nothing if the work panics.
+    async fn run(self, tx: &Tx) -> Option<Done> {
         drop(self.waiting);
-        let work = AssertUnwindSafe(async { (self.work)(tx.clone()).await }).catch_unwind();
-        if access == Access::Read {
-            return Ok(work.await.ok());
-        }
+        AssertUnwindSafe(async { (self.work)(tx.clone()).await }).catch_unwind().await.ok()
+    }
+
+    /// A failure undoes only this job's writes.
+    async fn run_apart(self, tx: &Tx) -> Result<Option<Done>> {
         tx.execute("SAVEPOINT job", &[]).await?;
-        let done = work.await.ok();
-        if !done.as_ref().is_some_and(|done| done.succeeded) {
+        let done = self.run(tx).await;
+        if !succeeded(done.as_ref()) {
             tx.script("ROLLBACK TO job").await?;
         }
         tx.execute("RELEASE job", &[]).await?;
         Ok(done)
     }
+}
+
+fn succeeded(done: Option<&Done>) -> bool {
+    done.is_some_and(|done| done.succeeded)
 }

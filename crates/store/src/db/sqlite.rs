@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
-use rusqlite::{ErrorCode, OpenFlags, Statement};
+use rusqlite::{CachedStatement, ErrorCode, OpenFlags};
 
 use super::lane::{Access, Backlog, Lane};
 use super::row::Rows;
@@ -120,15 +120,13 @@ impl Connection {
 
     pub fn execute(&self, sql: &str, params: &[Value]) -> Result<u64> {
         let connection = self.lock();
-        let mut statement = connection.prepare_cached(sql)?;
-        bind(&mut statement, params)?;
+        let mut statement = prepare(&connection, sql, params)?;
         Ok(statement.raw_execute()? as u64)
     }
 
     pub fn rows(&self, sql: &str, params: &[Value]) -> Result<Rows> {
         let connection = self.lock();
-        let mut statement = connection.prepare_cached(sql)?;
-        bind(&mut statement, params)?;
+        let mut statement = prepare(&connection, sql, params)?;
         let mut rows = Rows::new(statement.column_names());
         let mut cursor = statement.raw_query();
         while let Some(row) = cursor.next()? {
@@ -140,21 +138,24 @@ impl Connection {
     }
 }
 
-/// SQLite takes `$2` as a name, and numbers names in order of first appearance.
-fn bind(statement: &mut Statement<'_>, params: &[Value]) -> Result<()> {
-    for index in 1..=statement.parameter_count() {
-        let name = statement.parameter_name(index).unwrap_or_default();
-        let number = name.strip_prefix('$').and_then(|number| number.parse::<usize>().ok());
-        let value = match number.and_then(|number| params.get(number.checked_sub(1)?)) {
+fn prepare<'c>(
+    connection: &'c rusqlite::Connection,
+    sql: &str,
+    params: &[Value],
+) -> Result<CachedStatement<'c>> {
+    // SQLite would take `$2` as a name, and finds each name by a search of them all.
+    let mut statement = connection.prepare_cached(&sql.replace('$', "?"))?;
+    for number in 1..=statement.parameter_count() {
+        let value = match params.get(number - 1) {
             Some(Value::Null) => ValueRef::Null,
             Some(Value::Integer(integer)) => ValueRef::Integer(*integer),
             Some(Value::Text(text)) => ValueRef::Text(text.as_bytes()),
             Some(Value::Bytes(bytes)) => ValueRef::Blob(bytes),
-            None => return Err(Error::Query(format!("parameter {name} has no value"))),
+            None => return Err(Error::Query(format!("parameter ${number} has no value"))),
         };
-        statement.raw_bind_parameter(index, value)?;
+        statement.raw_bind_parameter(number, value)?;
     }
-    Ok(())
+    Ok(statement)
 }
 
 fn cell(value: ValueRef<'_>) -> Result<Value> {
