@@ -13,6 +13,10 @@ use crate::fault::Kind;
 use crate::limiter::{Limiter, Outcome, Pause, Ticket, Wait};
 use crate::{Error, Service, Settings};
 
+/// About how long a document is in hand outside its call, while it is claimed and its reply stored.
+const HANDOVER_SECONDS: f64 = 0.05;
+const MOST_IN_HANDOVER: usize = 256;
+
 /// How an engine is doing at this moment.
 #[derive(Debug, Clone, Serialize)]
 pub struct Status {
@@ -153,10 +157,13 @@ impl Gate {
     }
 
     pub fn appetite(&self) -> usize {
-        let limiter = &self.lock().limiter;
+        let State { limiter, latency, .. } = &*self.lock();
         let limit = limiter.limit();
+        let in_handover =
+            latency.map_or(0, |seconds| (limit as f64 * HANDOVER_SECONDS / seconds) as usize);
+        let spare = limit / 2 + 4 + in_handover.min(MOST_IN_HANDOVER);
         match limiter.pause(Instant::now()) {
-            None => limit.saturating_add(limit / 2 + 4 + self.resting.load(Relaxed).min(limit)),
+            None => limit.saturating_add(spare + self.resting.load(Relaxed).min(limit)),
             Some((_, Duration::ZERO)) => limiter.in_flight() + usize::from(!limiter.is_probing()),
             Some(_) => 0,
         }

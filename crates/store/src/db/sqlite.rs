@@ -17,7 +17,7 @@ const WRITES_PER_COMMIT: usize = 512;
 /// A commit rewrites the same few dozen pages whatever it holds. So after one of this many writes,
 /// the next waits a moment for more.
 const BUSY_BATCH: usize = 8;
-const GATHERING: Duration = Duration::from_millis(3);
+const GATHERING: Duration = Duration::from_millis(8);
 
 pub struct Connection(Mutex<rusqlite::Connection>);
 
