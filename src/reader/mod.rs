@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(250);
 const GRACE: Duration = Duration::from_secs(10);
 const CLAIM_AT_ONCE: usize = 512;
 /// Enough that openers stay busy while results wait for their commit.
-const FILES_PER_OPENER: usize = 8;
+const FILES_PER_OPENER: usize = 24;
 
 /// Reads until the server stops, then hands back what is unfinished.
 pub async fn run(app: App) -> Result<()> {
