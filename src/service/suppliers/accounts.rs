@@ -197,10 +197,10 @@ async fn second(tx: &Tx, actor: &Actor, mut account: Account, note: &str) -> Res
     Ok(account.into())
 }
 
-/// Of its supplier's other accounts, the latest in the best state.
-async fn other_than(tx: &Tx, account: &Account) -> Result<Option<Account>> {
-    let all = accounts::of_supplier(tx, account.supplier_id).await?.into_iter();
-    Ok(all.filter(|other| other.id != account.id).max_by_key(|other| other.state))
+/// Another account of its supplier, on one line.
+async fn other_than(tx: &Tx, account: &Account) -> Result<Option<String>> {
+    let all = accounts::of_supplier(tx, account.supplier_id).await?;
+    Ok(bank::other_than(&all, Some(account)).map(|other| bank::describe(&other.details)))
 }
 
 /// Oldest first.
@@ -208,7 +208,7 @@ pub async fn proposed(app: &App) -> Result<Vec<ProposedAccount>> {
     let read = async |tx| {
         let mut all = Vec::new();
         for account in accounts::proposed(&tx, MOST_LISTED).await? {
-            let other = other_than(&tx, &account).await?.map(|it| bank::describe(&it.details));
+            let other = other_than(&tx, &account).await?;
             all.push(ProposedAccount { account: account.into(), other });
         }
         Ok(all)

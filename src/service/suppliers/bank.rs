@@ -32,6 +32,12 @@ pub fn find<'a>(accounts: &'a [Account], printed: &BankDetails) -> Option<&'a Ac
     fitting.max_by_key(|account| account.state)
 }
 
+/// Of all but `account`, the latest in the best state.
+pub fn other_than<'a>(accounts: &'a [Account], account: Option<&Account>) -> Option<&'a Account> {
+    let others = accounts.iter().filter(|other| account.is_none_or(|it| it.id != other.id));
+    others.max_by_key(|other| other.state)
+}
+
 /// What `printed` leaves out is taken to be as on file.
 pub fn is_same(filed: &BankDetails, printed: &BankDetails) -> bool {
     let same_place = || {

@@ -51,14 +51,14 @@ pub fn question(draft: &mut Draft, evidence: &Evidence, totals: Totals, lines_su
             is_promised,
         );
     }
+    let is_promised = evidence.sheets.iter().flat_map(Sheet::tokens).any(is_unread_withholding);
+    question_withholding(draft, printed, totals, is_promised);
+}
+
+fn question_withholding(draft: &mut Draft, printed: &Printed, totals: Totals, is_promised: bool) {
     if totals.settlement.withholding.is_none() {
-        let is_promised = evidence.sheets.iter().flat_map(Sheet::tokens).any(is_unread_withholding);
-        question_absence(
-            draft,
-            Field::Withholding,
-            printed.with_role(Role::Withholding).first().copied(),
-            is_promised,
-        );
+        let unused = printed.with_role(Role::Withholding).first().copied();
+        question_absence(draft, Field::Withholding, unused, is_promised);
     }
 }
 
@@ -72,14 +72,7 @@ fn question_notes(draft: &mut Draft, evidence: &Evidence, totals: Totals) {
         let before = token.leftwards().next().filter(|it| it.shares_cell(token) && it.is_money());
         let sum = before.and_then(Token::amount).filter(|&sum| sum != totals.due.value);
         if token.cell_label().any(WITHHOLDING) {
-            if totals.settlement.withholding.is_none() {
-                question_absence(
-                    draft,
-                    Field::Withholding,
-                    evidence.printed.with_role(Role::Withholding).first().copied(),
-                    true,
-                );
-            }
+            question_withholding(draft, &evidence.printed, totals, true);
         } else if let Some(sum) = sum.filter(|&sum| sum != totals.total.value) {
             draft.ambiguous(Field::AmountDue, sum);
         }

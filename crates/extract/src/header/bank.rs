@@ -46,8 +46,8 @@ pub fn read<'a>(draft: &mut Draft, sheets: &'a [Sheet], table: &Table, taught: O
 
 /// Another account, if the words around the chosen one may call it the former.
 fn successor<'a>(chosen: Token, scored: &[(Token<'a>, f32)]) -> Option<Token<'a>> {
-    let accounts = || scored.iter().filter(|(_, score)| *score >= SURE).map(|&(token, _)| token);
-    let mut others = accounts().filter(|&other| written(other) != written(chosen));
+    let accounts = scored.iter().filter(|(_, score)| *score >= SURE).map(|&(token, _)| token);
+    let mut others = accounts.filter(|&other| written(other) != written(chosen));
     let is_settled =
         !nearby(chosen, 0).any(FORMER) && others.clone().any(|other| nearby(other, 0).any(FORMER));
     others.next().filter(|_| nearby(chosen, 3).any(FORMER) && !is_settled)

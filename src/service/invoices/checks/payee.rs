@@ -28,9 +28,9 @@ pub async fn findings(tx: &Tx, record: &Record) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if let Some(printed) = printed_account(&record.invoice) {
         let accounts = accounts::of_supplier(tx, supplier.id).await?;
-        findings.extend(account(record, &supplier, (&printed, &accounts), &recent));
-        let filed = bank::find(&accounts, &printed).map(|account| &account.details);
-        findings.extend(unpayable(record, filed.unwrap_or(&printed)));
+        let same = bank::find(&accounts, &printed);
+        findings.extend(account(record, &supplier, (&printed, same), &accounts, &recent));
+        findings.extend(unpayable(record, same.map_or(&printed, |filed| &filed.details)));
     }
     if !record.review.is_submitted() {
         findings.extend(identity(tx, record, &supplier).await?);
@@ -74,10 +74,10 @@ async fn identity(tx: &Tx, record: &Record, supplier: &Supplier) -> Result<Vec<F
 fn account(
     record: &Record,
     supplier: &Supplier,
-    (printed, accounts): (&BankDetails, &[Account]),
+    (printed, same): (&BankDetails, Option<&Account>),
+    accounts: &[Account],
     recent: &[Earlier],
 ) -> Option<Finding> {
-    let same = bank::find(accounts, printed);
     let stop =
         |code| Finding::blocking(code, Field::BankAccount).with("account", bank::describe(printed));
     match same.map(|account| account.state) {
@@ -88,8 +88,7 @@ fn account(
         }
         _ => {}
     }
-    let others = accounts.iter().filter(|&account| Some(account) != same);
-    let former = others.max_by_key(|account| account.state);
+    let former = bank::other_than(accounts, same);
     // Until an account is on file, the supplier's earlier invoices show what is usual.
     let live = recent.iter().filter(|earlier| Status::OPEN.contains(&earlier.status));
     let first_seen = live.rev().find_map(|earlier| earlier.account_number.clone());
